@@ -1,0 +1,1 @@
+"""The ATP network: encoders, training, export and the runtimes."""

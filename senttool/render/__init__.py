@@ -1,0 +1,1 @@
+"""Records and reports as terminal drawings, CSV and HTML."""

@@ -1,0 +1,1 @@
+"""What training shares between tasks: data checks, splits and calibration."""
