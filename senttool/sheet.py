@@ -6,6 +6,7 @@ from senttool.records import Span
 
 PREFIX = "prediction_"
 LABEL_COLUMN = "label"
+OPINION_SEPARATOR = " | "
 
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d++(?:[eE][-+]?\d+)?%?")
 _FORMULA = re.compile(r"\s*+[-=+@]|[\t\r]")
