@@ -47,8 +47,11 @@ class Bundle:
     def file(self, name: str) -> Path:
         """The path of a checked file of the model."""
         if not self.has(name):
-            raise ModelError(f"the model {self.path} is damaged: {META_FILE} does not list {name}. {_REMEDY}")
+            raise self.damaged(f"{META_FILE} does not list {name}")
         return self.path / name
+
+    def damaged(self, cause: str) -> ModelError:
+        return ModelError(f"the model {self.path} is damaged: {cause}. {_REMEDY}")
 
 
 def shipped_path(name: str) -> Path:

@@ -36,6 +36,8 @@ class Record:
     file: str = "<input>"
     line: int = 0
     raw: bytes | None = None
+    failed: bool = False
+    """Whether this command, and not an earlier one, failed on the record."""
 
     @property
     def error(self) -> Any:
@@ -50,6 +52,7 @@ class Record:
 
     def fail(self, cause: str, **details: str) -> None:
         """Mark the record as bad, keeping its fields."""
+        self.failed = True
         if ERROR_KEY in self.fields:
             self.raw = None
         self.add(ERROR_KEY, {"cause": cause, "file": self.file, "line": self.line, **details})

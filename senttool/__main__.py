@@ -1,0 +1,5 @@
+"""`python -m senttool`."""
+
+from senttool.cli.main import main
+
+main()
