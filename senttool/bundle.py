@@ -74,7 +74,7 @@ def open_bundle(model: str | Path | None, task: str | None = None) -> Bundle:
     for name, expected in meta["files"].items():
         if Path(name).name != name or not (path / name).is_file():
             raise ModelError(f"the model {path} is damaged: {name} is missing. {_REMEDY}")
-        if _checksum(path / name) != expected:
+        if checksum(path / name) != expected:
             raise ModelError(f"the model {path} is damaged: {name} does not match its checksum. {_REMEDY}")
     return Bundle(path, meta)
 
@@ -116,7 +116,7 @@ def staged_folder(destination: Path, force: bool = False) -> Iterator[Path]:
 def write_meta(folder: Path, meta: dict[str, Any]) -> Bundle:
     """Write `meta.json` for the files now in `folder`. Call it again to add scores."""
     checksums = {
-        path.name: _checksum(path) for path in sorted(folder.iterdir()) if path.name not in (META_FILE, CARD_FILE)
+        path.name: checksum(path) for path in sorted(folder.iterdir()) if path.name not in (META_FILE, CARD_FILE)
     }
     meta = {"format": FORMAT, "format_version": FORMAT_VERSION, "senttool_version": VERSION, **meta, "files": checksums}
     (folder / META_FILE).write_text(json.dumps(meta, indent=2) + "\n", encoding="utf-8")
@@ -141,6 +141,6 @@ def _read_meta(path: Path) -> dict[str, Any]:
     return meta
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -44,7 +44,6 @@ def _require_gpu(bundle: Bundle) -> None:
     if bundle.meta["backend"] != "atp":
         raise UsageError(f"the model {bundle.path} runs only on a CPU. Leave out --device cuda.")
     require_extra("torch", "--device cuda", "torch")
-    import torch
+    from senttool.atp import devices
 
-    if not torch.cuda.is_available():
-        raise UsageError("--device cuda was asked for, but PyTorch finds no CUDA GPU. Use --device cpu or auto.")
+    devices.choose_device("cuda")

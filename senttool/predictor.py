@@ -7,7 +7,7 @@ from functools import partial
 from senttool.annotator import Annotator, Settings, ask, attach
 from senttool.backend import Backend
 from senttool.bundle import Bundle
-from senttool.errors import UsageError
+from senttool.errors import UsageError, require_extra
 from senttool.fields import Fields
 from senttool.loading import choose_device
 from senttool.ordered import PoolOpener, Work, map_in_order
@@ -47,6 +47,7 @@ def predict_records(
     batch = _GPU_BATCH if device == "cuda" else _LINEAR_BATCH if bundle.meta["backend"] == "tfidf" else _NETWORK_BATCH
     open_pool: PoolOpener
     if cluster:
+        require_extra("cluster", "--cluster", "distributed")
         from senttool.cluster import ClusterPool
 
         open_pool, batch = (lambda _is_small: ClusterPool(cluster, bundle, settings)), batch * _CLUSTER_FACTOR

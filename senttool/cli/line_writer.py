@@ -1,5 +1,6 @@
 """A byte stream that is prompt, bounded, and never ends in half a line."""
 
+import errno
 import io
 import os
 import select
@@ -80,7 +81,8 @@ class LineWriter(io.BufferedIOBase):
     def _stop(self, failure: OSError) -> BaseException:
         if isinstance(failure, BrokenPipeError):
             return SystemExit(CLOSED_PIPE)
-        return SenttoolError(f"cannot write {self.name}: {failure.strerror}. Make room, or write somewhere else.")
+        remedy = "Make room, or write" if failure.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT) else "Write"
+        return SenttoolError(f"cannot write {self.name}: {failure.strerror}. {remedy} somewhere else.")
 
     def _drain(self) -> None:
         try:

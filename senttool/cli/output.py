@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -60,15 +60,20 @@ def check_output(output: Path | None, force: bool, inputs: Sequence[str] | None)
 
 @contextmanager
 def open_output(
-    output: Path | None = None, force: bool = False, inputs: Sequence[str] | None = None, *, keep_bytes: int = 0
+    output: Path | None = None,
+    force: bool = False,
+    inputs: Sequence[str] | None = None,
+    *,
+    keep_bytes: int = 0,
+    on_open: Callable[[], None] = lambda: None,
 ) -> Iterator[BinaryIO]:
     """Yield stdout or the file `output`. Give each `write` whole lines: they leave at once, and are never split.
 
-    A file is replaced, after its first `keep_bytes`, only when there is something to write.
+    Only when there is something to write is a file cut to its first `keep_bytes`, and `on_open` called.
     """
     check_output(output, force, inputs)
     if output is not None and not is_stdout(output):
-        writer = LineWriter(str(output), partial(_open_file, output, keep_bytes))
+        writer = LineWriter(str(output), partial(_open_file, output, keep_bytes, on_open))
     elif sys.stdout.isatty():  # written in step with stderr, which shares the screen
         with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as terminal:
             yield terminal
@@ -100,11 +105,26 @@ def write_predicted(records: Iterable[Record], format: Format, stream: BinaryIO,
         write_records(records, format, stream, fields, key)
 
 
-def _open_file(path: Path, keep_bytes: int) -> int:
+def _open_file(path: Path, keep_bytes: int, on_open: Callable[[], None]) -> int:
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0), 0o666)
     if path.is_file():
+        _lock(descriptor)
         os.ftruncate(descriptor, keep_bytes)
+        on_open()
     return descriptor
+
+
+def _lock(descriptor: int) -> None:
+    """Refuse a file that another run is still writing, where the system can tell."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            if isinstance(error, BlockingIOError):
+                os.close(descriptor)
+                raise OSError(error.errno, "another run is still writing it") from error
 
 
 def _refuse_input(destination: os.stat_result, name: str, inputs: Sequence[str] | None) -> None:

@@ -1,21 +1,10 @@
 """`senttool predict`."""
 
-from collections.abc import Iterator
-from contextlib import closing
-from dataclasses import asdict, dataclass
-from itertools import count
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from senttool.cli import options
-from senttool.cli.messages import Tally, count_of, note, with_progress
 from senttool.cli.options import option
-from senttool.cli.output import Format, check_output, choose_format, is_stdout, open_output, write_predicted
-from senttool.errors import UsageError
-from senttool.records import PREDICTION_KEY, SKIPPED_KEY, Record, Task
-
-if TYPE_CHECKING:
-    from senttool.annotator import Settings
+from senttool.records import PREDICTION_KEY
 
 Into = Annotated[str, option("--into", "KEY", "Key to add to each record.")]
 Explain = Annotated[bool, option("--explain", None, "Add `attention`: each word's weight in the decision.")]
@@ -64,12 +53,14 @@ def absa(
       senttool predict absa reviews.csv --aspect battery --aspect screen
     """
     from senttool.annotator import Settings
+    from senttool.cli.predict_run import Destination, PredictRun
 
     given, terms = options.split_aspects(aspect)
     given = given or aspect_field is not None
     settings = Settings(given, terms, explain, min_confidence, aspect_threshold, language != "any", into)
-    source = {"format": from_, "encoding": encoding, "text": text, "aspect_field": aspect_field}
-    _Run("absa", files, source, model, settings, format, output, force, resume, jobs, device, cluster).start()
+    reading = {"format": from_, "encoding": encoding, "text": text, "aspect_field": aspect_field}
+    run = PredictRun("absa", model, settings, files, reading, jobs=jobs, device=device, cluster=cluster)
+    run.write(Destination(format, output, force, resume))
 
 
 def citation(
@@ -99,36 +90,9 @@ def citation(
       senttool predict citation sentences.csv --model tfidf
     """
     from senttool.annotator import Settings
+    from senttool.cli.predict_run import Destination, PredictRun
 
     settings = Settings(explain=explain, min_confidence=min_confidence, check_language=language != "any", into=into)
-    source = {"format": from_, "encoding": encoding, "text": text, "cited": cited}
-    _Run("citation", files, source, model, settings, format, output, force, resume, jobs, device, cluster).start()
-
-
-@dataclass
-class _Run:
-    task: Task
-    files: list[str] | None
-    source: dict
-    model: str | None
-    settings: "Settings"
-    format: Format | None
-    output: Path | None
-    force: bool
-    resume: bool
-    jobs: int | None
-    device: str
-    cluster: str | None
-
-    def start(self) -> None:
-        from senttool.bundle import open_bundle
-        from senttool.predictor import predict_records
-
-        format = choose_format(self.format, self.output)
-        records, fields = options.open_input(self.files, **self.source)
-        bundle = open_bundle(self.model, self.task)
-        tally = Tally()
-        predicted = predict_records(records, bundle, fields, self.settings, jobs=self.jobs, device=self.device)
-        with closing(predicted), open_output(self.output, self.force, self.files) as stream:
-            write_predicted(tally.watch(predicted), format, stream, fields, self.settings.into)
-        tally.finish()
+    reading = {"format": from_, "encoding": encoding, "text": text, "cited": cited}
+    run = PredictRun("citation", model, settings, files, reading, jobs=jobs, device=device, cluster=cluster)
+    run.write(Destination(format, output, force, resume))
