@@ -23,6 +23,14 @@ class BadRecord(ValueError):
     """One record cannot be used. It keeps its place in the stream, and the rest goes on."""
 
 
+class BrokenFile(ValueError):
+    """The rest of a file cannot be read. One bad record says so, and the other files go on."""
+
+    def __init__(self, cause: str, line: int = 0) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
     """Name the install that provides `modules` if any is missing."""
     for module in modules:

@@ -90,3 +90,7 @@ class Gold(NamedTuple):
     field: str | None = None
     opinions: tuple[Span, ...] | None = None
     scores: dict[str, float] | None = None
+
+
+def ignore(message: str) -> None:
+    """The `notify` of a caller that wants no remarks."""

@@ -1,0 +1,65 @@
+"""One JSON object as a record that keeps its bytes."""
+
+import json
+import re
+from itertools import accumulate
+from typing import Any
+
+import orjson
+
+from senttool.errors import BadRecord
+from senttool.readers.source import OverlongLine, Source, decode_line
+from senttool.records import MAX_JSON_DEPTH, Record
+
+STRING = rb'"(?:[^"\\\n]++|\\.)*+"'
+TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_JSON_DEPTH}"
+
+_SHAPE = bytes.maketrans(b"123456789-{", b"0000000000[")
+_LONG_NUMBER = b"0" * 20
+_ALL_BUT_BRACKETS = re.compile(STRING + rb'?|[^"\[\]{}]++')
+_STRING_OR_NAN = re.compile(b"(" + STRING + b")|NaN")
+_LONE_SURROGATE = re.compile(r"(\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\))|\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
+
+
+def read_object(source: Source, line: int, data: bytes) -> Record:
+    """The record for `data`, which should be one JSON object."""
+    raw = data.strip()
+    shape = raw.translate(_SHAPE)
+    if _LONG_NUMBER not in shape and shape.count(b"[") <= MAX_JSON_DEPTH and type(data) is not OverlongLine:
+        try:
+            if type(fields := orjson.loads(raw)) is dict:
+                return Record(fields, source.name, line, raw)
+        except orjson.JSONDecodeError:
+            pass
+    try:
+        fields, raw = _parse_with_care(data)
+    except BadRecord as error:
+        return source.bad(line, str(error), data)
+    return Record(fields, source.name, line, raw)
+
+
+def _parse_with_care(data: bytes) -> tuple[dict[str, Any], bytes]:
+    """Parse what orjson would round or refuse, into values that orjson can write.
+
+    In the fields, a big integer is its digits and a lone surrogate is U+FFFD, while the bytes keep both as they
+    were. NaN, which Python writes for a missing value and which is not JSON, is null in both.
+    """
+    raw = decode_line(data).encode().strip()
+    brackets = _ALL_BUT_BRACKETS.sub(b"", raw)
+    if any(depth > MAX_JSON_DEPTH for depth in accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)):
+        raise BadRecord(TOO_DEEP)
+    missing: list[str] = []
+    text = _LONE_SURROGATE.sub(lambda match: match[1] or "\\ufffd", raw.decode())
+    try:
+        fields = json.loads(text, parse_int=_integer, parse_constant=missing.append)
+    except json.JSONDecodeError as error:
+        raise BadRecord(f"broken JSON: {error.msg.removesuffix(' at')} at character {error.pos + 1}") from None
+    if not isinstance(fields, dict):
+        raise BadRecord('the record is not a JSON object, such as {"text": "…"}')
+    if set(missing) - {"NaN"}:
+        raise BadRecord("broken JSON: Infinity is not a JSON value")
+    return fields, _STRING_OR_NAN.sub(lambda match: match[1] or b"null", raw) if missing else raw
+
+
+def _integer(digits: str) -> int | str:
+    return int(digits) if len(digits) <= len(_LONG_NUMBER) and -(2**63) <= int(digits) < 2**64 else digits
