@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from senttool.bundle import Bundle
-from senttool.errors import ModelError
 
 SEEN_FILE = "seen.bin"
 _HASH = struct.Struct("<Q")
@@ -24,7 +23,7 @@ class Seen:
     def __init__(self, bundle: Bundle) -> None:
         data = bundle.file(SEEN_FILE).read_bytes() if bundle.has(SEEN_FILE) else b""
         if len(data) % _HASH.size:
-            raise ModelError(f"the model {bundle.path} is damaged: {SEEN_FILE} is cut short. Train it again.")
+            raise bundle.damaged(f"{SEEN_FILE} is cut short")
         self.hashes = {value for (value,) in _HASH.iter_unpack(data)}
 
     def __contains__(self, text: str) -> bool:

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal
 
 import orjson
 
@@ -78,12 +78,20 @@ def train_and_report(
             language=None if language == "any" else language,
         )
         if choose_format(format) == "table":
-            from senttool.render.console import open_console
-            from senttool.render.report import draw_report
-
-            draw_report(open_console(stream), report)
+            _draw(report, stream)
         else:
             stream.write(orjson.dumps(report) + b"\n")
     # A bare name could be taken for a shipped model's.
     folder = str(output) if output.is_absolute() else f"./{output}"
     note(f"saved the model. Use it with: senttool predict {task} --model {shlex.quote(folder)} FILE")
+
+
+def _draw(report: dict[str, Any], stream: BinaryIO) -> None:
+    from senttool.render.comparison import draw_comparison
+    from senttool.render.console import open_console
+    from senttool.render.report import draw_report
+
+    console = open_console(stream)
+    if "comparison" in report:
+        draw_comparison(console, report["comparison"])
+    draw_report(console, report)

@@ -1,0 +1,122 @@
+"""`senttool train citation`."""
+
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+
+from senttool.cli import options, train
+from senttool.cli.messages import note
+from senttool.cli.options import option
+from senttool.cores import usable_cores
+from senttool.errors import UsageError, require_extra
+from senttool.tfidf.settings import Classifier, ClassWeight, Sampling, Settings, parse_ngrams
+
+if TYPE_CHECKING:
+    from senttool.training.run import Trainer
+
+_DEFAULT_FOLDS = 5
+
+Classifiers = Annotated[
+    list[Literal[Classifier, "atp"]] | None,
+    option(
+        "--classifier",
+        "NAME",
+        f"One of {', '.join(get_args(Classifier))}; or atp, the neural network. By default svm. "
+        "With --compare, repeat it to compare only those.",
+    ),
+]
+Samplings = Annotated[
+    list[Sampling] | None,
+    option("--sampling", "NAME", "none (the default), undersample or smote. With --compare, may be repeated."),
+]
+Weights = Annotated[
+    ClassWeight | None, option("--class-weight", None, "By default balanced: each class counts equally in the fit.")
+]
+Ngrams = Annotated[str | None, option("--ngrams", "SIZES", "Word n-gram sizes: 1, 2 or, by default, 1,2.")]
+NoCues = Annotated[bool, option("--no-cues", None, "Use n-grams only, without the built-in list of stance words.")]
+Compare = Annotated[bool, option("--compare", None, "Cross-validate classifiers by samplers, and save the best.")]
+Folds = Annotated[int | None, option("--folds", "N", f"Folds for --compare. By default {_DEFAULT_FOLDS}.", ge=2, le=20)]
+
+
+def citation(
+    files: options.Files = None,
+    classifier: Classifiers = None,
+    sampling: Samplings = None,
+    class_weight: Weights = None,
+    ngrams: Ngrams = None,
+    no_cues: NoCues = False,
+    compare: Compare = False,
+    folds: Folds = None,
+    jobs: options.Jobs = None,
+    device: options.Device = "auto",
+    validation: train.Validation = None,
+    seed: train.Seed = 0,
+    language: train.ModelLanguage = "any",
+    text: options.TextFields = None,
+    label_field: options.LabelField = None,
+    labels: options.Labels = None,
+    from_: options.From = None,
+    encoding: options.Encoding = None,
+    output: train.ModelOutput = Path("citation-model"),
+    force: train.ReplaceModel = False,
+    format: train.ReportFormat = None,
+) -> None:
+    """Train a citation model on labelled sentences, and score it on a part that it held out.
+
+    The split comes first, and keeps equal texts and the sentences of one citing paper on one side. Only the training
+    part is resampled.
+
+    \b
+    Example:
+      senttool train citation --sampling smote --ngrams 1,2 < labelled.jsonl
+      senttool train citation labelled.csv --compare --output best-model
+    """
+    if folds and not compare:
+        raise UsageError("--folds applies only to --compare. Add --compare, or leave out --folds.")
+    if "atp" in (classifier or ()):
+        if len(classifier or ()) > 1 or any((sampling, class_weight, ngrams, no_cues, compare)):
+            raise UsageError(
+                "--classifier atp does not go with another classifier, --sampling, --class-weight, --ngrams, "
+                "--no-cues or --compare. Leave those out."
+            )
+        trainer = _network_trainer(seed, device)
+    else:
+        from senttool.tfidf.training import TfidfTrainer
+
+        if device == "cuda":
+            raise UsageError("only --classifier atp trains on a GPU. Leave out --device cuda.")
+        shared = (class_weight or Settings.class_weight, parse_ngrams(ngrams) if ngrams else Settings.ngrams)
+        pairs = _pairs(classifier or [], sampling or [], compare)
+        candidates = [Settings(name, sampler, *shared, cues=not no_cues) for name, sampler in pairs]
+        folds = (folds or _DEFAULT_FOLDS) if compare else None
+        trainer = TfidfTrainer(candidates, seed, note, folds, jobs or usable_cores())
+    reading = {"format": from_, "encoding": encoding, "text": text, "label_field": label_field, "labels": labels}
+    train.train_and_report(
+        "citation",
+        trainer,
+        files,
+        validation,
+        reading,
+        output=output,
+        force=force,
+        seed=seed,
+        language=language,
+        format=format,
+    )
+
+
+def _pairs(classifiers: Sequence[Any], samplings: Sequence[Sampling], compare: bool) -> list[tuple[Any, Sampling]]:
+    """The classifiers and samplers to try."""
+    if compare:
+        return list(dict.fromkeys(product(classifiers or get_args(Classifier), samplings or get_args(Sampling))))
+    if len(set(classifiers)) > 1 or len(set(samplings)) > 1:
+        raise UsageError("a model has one classifier and one sampler. Name one of each, or add --compare.")
+    return list(product(classifiers[:1] or [Settings.classifier], samplings[:1] or [Settings.sampling]))
+
+
+def _network_trainer(seed: int, device: str) -> "Trainer":
+    require_extra("torch", "--classifier atp", "torch", "transformers", "onnx")
+    from senttool.atp.training import make_trainer
+
+    return make_trainer("citation", {}, seed=seed, device=device, init=None, notify=note)
