@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from senttool.cli import predict
+from senttool.cli import parse, predict, train_absa, train_citation
 from senttool.cli.options import AspectCommand, option
 from senttool.version import VERSION
 
@@ -47,3 +47,6 @@ _predict.command("absa", cls=AspectCommand)(predict.absa)
 _predict.command("citation")(predict.citation)
 
 _train = _group("train", "Train a model on labelled records.", "senttool train absa labelled.csv")
+_train.command("absa")(train_absa.absa)
+_train.command("citation")(train_citation.citation)
+app.command("parse", cls=AspectCommand)(parse.parse)
