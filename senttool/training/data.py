@@ -30,6 +30,7 @@ def load_examples(
         examples += found
         for omission in omissions:
             left_out[omission].append(place)
+    fields.check_labels()
     for omission, places in left_out.items():
         notify(f"left out {len(places):,} {omission} (the first at {places[0]})")
     if not any(target.label or target.scores for example in examples for target in example.targets):
