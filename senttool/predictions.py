@@ -12,7 +12,7 @@ KINDS = (*LABELS["absa"], UNSURE)
 
 
 class Mention(NamedTuple):
-    """An item of a prediction. `kind` is one of `KINDS`, or None for a term that was asked for and does not occur."""
+    """An item of a prediction. `kind` is one of `KINDS`, or None if there was nothing to judge."""
 
     kind: str | None
     term: str | None
@@ -27,7 +27,7 @@ class Mention(NamedTuple):
 
 def usable_mentions(record: Record, fields: Fields, key: str) -> list[Mention]:
     """The items under `key`. Unless they are what `predict` writes and fit their text, the record is marked as bad."""
-    if record.error is None and SKIPPED_KEY not in record.fields:
+    if record.error is None and not record.fields.get(SKIPPED_KEY):
         try:
             return _mentions(record, fields, key)
         except BadRecord as error:
@@ -49,9 +49,12 @@ def _mentions(record: Record, fields: Fields, key: str) -> list[Mention]:
     mentions = []
     try:
         for item in items:
+            if item["polarity"] is None and item.get("term") is None and item.get("confidence") is None:
+                mentions.append(Mention(None, None, str(item.get("query") or ""), None, None, "", None, [], []))
+                continue
             field = item.get("field")
             if (text := texts.get(field)) is None:
-                text = texts[field] = _text(record, fields, field)
+                text = texts[field] = text_of(record, fields, field)
             mentions.append(_mention(item, field, text))
     except BadRecord:
         raise
@@ -60,18 +63,21 @@ def _mentions(record: Record, fields: Fields, key: str) -> list[Mention]:
     return mentions
 
 
-def _text(record: Record, fields: Fields, field: str | None) -> str:
+def text_of(record: Record, fields: Fields, field: str | None) -> str:
+    """The text that an item with this `field` is about."""
     try:
-        text = lookup(record.fields, field) if field else fields.texts(record)[0].text
+        text = lookup(record.fields, field or "text")
     except KeyError:
-        raise BadRecord(f"a prediction is about the field '{field}', which the record lacks") from None
+        if field:
+            raise BadRecord(f"a prediction is about the field '{field}', which the record lacks") from None
+        return fields.texts(record)[0].text
     return "" if text is None else str(text)
 
 
 def _mention(item: dict[str, Any], field: str | None, text: str) -> Mention:
     kind, term, query, confidence = item["polarity"], item.get("term"), item.get("query"), item.get("confidence")
     if kind is None:
-        kind = None if term is None and query is not None else UNSURE
+        kind = UNSURE
     elif kind not in KINDS:
         raise BadRecord(f"'{kind}' is not a polarity")
     if not (isinstance(term, str | None) and isinstance(query, str | None)):

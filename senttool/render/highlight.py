@@ -1,22 +1,26 @@
 """Cutting a text into passages and marked pieces, for the terminal and the page alike."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from senttool.errors import BadRecord, UsageError
+from senttool.errors import BadRecord
 from senttool.fields import Fields
-from senttool.predictions import UNSURE, Mention, describe_failure, usable_mentions
+from senttool.predictions import UNSURE, Mention, describe_failure, text_of, usable_mentions
 from senttool.records import SKIPPED_KEY, Record, Span
 from senttool.render.safe import one_line
+from senttool.summary.quotes import Quote
 from senttool.words import sentence_spans
 
 SIGNS = {"positive": "+", "negative": "-", "neutral": "=", "conflict": "±", UNSURE: "?"}
 _PASSAGE = 600
 """A passage ends at the first sentence break after this many characters, so that items stay near their words."""
 _NAMING_FIELDS = ("id", "citing", "cited")
+_SPACES = re.compile(r"\s+")
+_Mark = tuple[Literal["aspect", "opinion"], str, Span]
 
 
 class Piece(NamedTuple):
@@ -42,21 +46,37 @@ class View(NamedTuple):
     failed: bool = False
 
 
-def view_record(record: Record, fields: Fields, key: str) -> View:
-    """Lay a record out. One whose predictions cannot be used is marked as failed."""
-    mentions = usable_mentions(record, fields, key)
-    by_field: dict[str | None, tuple[str, list[Mention]]] = {}
-    with suppress(BadRecord, UsageError):  # Items name their own field, so no other is needed.
-        by_field = {field: (text, []) for field, text in fields.texts(record)}
-    for mention in mentions:
-        by_field.setdefault(mention.field, (mention.text, []))[1].append(mention)
-    passages = [passage for field, (text, own) in by_field.items() for passage in _passages(field, text, own)]
-    return View(_caption(record), passages, _remark(record, mentions), record.error is not None)
+def view_records(records: Iterable[Record], fields: Fields, key: str) -> Iterator[View]:
+    """Lay each record out. One whose predictions cannot be used is marked as failed."""
+    named: dict[str | None, None] = {}
+    for record in records:
+        mentions = usable_mentions(record, fields, key)
+        named |= {mention.field: None for mention in mentions if mention.kind}
+        texts = _texts(record, fields, named)
+        own: dict[str | None, list[Mention]] = {field: [] for field in texts or [None]}
+        for mention in mentions:
+            if mention.kind or mention.query:
+                own[mention.field if mention.kind else next(reversed(own))].append(mention)
+        passages = [passage for field in own for passage in _passages(field, texts.get(field, ""), own[field])]
+        yield View(_caption(record), passages, _remark(record, any(own.values())), record.error is not None)
+
+
+def quote_pieces(quote: Quote) -> list[Piece]:
+    """A quote on one line."""
+    marks: list[_Mark] = [("opinion", quote.kind, span) for span in quote.opinions]
+    marks += [("aspect", quote.kind, quote.span)] if quote.span else []
+    pieces = _pieces(quote.text, (0, len(quote.text)), _owners(quote.text, marks))
+    return [piece._replace(text=_SPACES.sub(" ", piece.text)) for piece in pieces]
 
 
 def subject(mention: Mention) -> str:
     """What an item is about, in words."""
     return one_line(mention.term or mention.query or ("(no aspect)" if mention.opinions else "(whole text)"), 80)
+
+
+def confidence(mention: Mention) -> str:
+    value = mention.confidence
+    return "" if value is None else ">99%" if value > 0.99 else f"{value:.0%}"
 
 
 def opinion_words(mention: Mention) -> str:
@@ -75,21 +95,35 @@ def heat(mention: Mention) -> list[tuple[str, float]]:
     return parts
 
 
+def _texts(record: Record, fields: Fields, named: Collection[str | None]) -> dict[str | None, str]:
+    """A record without items names no field, so it is shown by the fields that earlier items named."""
+    texts: dict[str | None, str] = {}
+    if fields.text or not named:
+        with suppress(BadRecord):
+            texts |= fields.texts(record)
+    for field in named:
+        with suppress(BadRecord):
+            texts[field] = text_of(record, fields, field)
+    return texts
+
+
 def _caption(record: Record) -> str:
-    names = [f"{name} {record.fields[name]}" for name in _NAMING_FIELDS if record.fields.get(name) not in (None, "")]
-    return " · ".join(one_line(name, 100) for name in names) or one_line(f"{record.file}:{record.line}")
+    values = {name: record.fields.get(f"{name}_title") or record.fields.get(name) for name in _NAMING_FIELDS}
+    names = (one_line(f"{name}: {value}", 80) for name, value in values.items() if value not in (None, ""))
+    return " · ".join(names) or one_line(f"{record.file}:{record.line}")
 
 
-def _remark(record: Record, mentions: Sequence[Mention]) -> str:
+def _remark(record: Record, has_items: bool) -> str:
     if record.error is not None:
         return f"failed: {one_line(describe_failure(record), 300)}"
-    if SKIPPED_KEY in record.fields:
+    if record.fields.get(SKIPPED_KEY):
         return f"skipped: {one_line(str(record.fields[SKIPPED_KEY]), 100)}"
-    return "" if mentions else "nothing found"
+    return "" if has_items else "nothing found"
 
 
 def _passages(field: str | None, text: str, mentions: Sequence[Mention]) -> Iterator[Passage]:
-    owners = _owners(text, mentions)
+    marks: list[_Mark] = [("opinion", m.kind, span) for m in mentions if m.kind for span in m.opinions]
+    owners = _owners(text, marks + [("aspect", m.kind, m.span) for m in mentions if m.kind and m.span])
     starts = _passage_starts(text, owners)
     placed: list[list[Mention]] = [[] for _ in starts]
     for mention in mentions:
@@ -99,21 +133,16 @@ def _passages(field: str | None, text: str, mentions: Sequence[Mention]) -> Iter
         yield Passage(field, _pieces(text, (start, end), owners), own)
 
 
-_Owner = tuple[Literal["aspect", "opinion"], str, Span]
-
-
-def _owners(text: str, mentions: Sequence[Mention]) -> list[_Owner | None]:
-    """For each character, the mark that it gets. Aspects win over opinions."""
-    marks: list[_Owner] = [("opinion", m.kind, span) for m in mentions if m.kind for span in m.opinions]
-    marks += [("aspect", m.kind, m.span) for m in mentions if m.kind and m.span]
-    owners: list[_Owner | None] = [None] * len(text)
+def _owners(text: str, marks: Iterable[_Mark]) -> list[_Mark | None]:
+    """For each character, the last of the marks that cover it."""
+    owners: list[_Mark | None] = [None] * len(text)
     for mark in marks:
         start, end = mark[2]
         owners[start:end] = [mark] * (end - start)
     return owners
 
 
-def _passage_starts(text: str, owners: Sequence[_Owner | None]) -> list[int]:
+def _passage_starts(text: str, owners: Sequence[_Mark | None]) -> list[int]:
     starts = [0]
     if len(text) > 2 * _PASSAGE:
         for start, end in sentence_spans(text):
@@ -125,7 +154,7 @@ def _passage_starts(text: str, owners: Sequence[_Owner | None]) -> list[int]:
     return starts
 
 
-def _pieces(text: str, span: Span, owners: Sequence[_Owner | None]) -> list[Piece]:
+def _pieces(text: str, span: Span, owners: Sequence[_Mark | None]) -> list[Piece]:
     at, end = span
     end = at + len(text[at:end].rstrip())
     pieces = []

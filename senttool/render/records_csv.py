@@ -7,12 +7,13 @@ from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
 from senttool.fields import Fields
+from senttool.names import fold
 from senttool.predictions import Mention, describe_failure, usable_mentions
 from senttool.records import ERROR_KEY, SKIPPED_KEY, Record
 from senttool.render.spreadsheet import write_csv
 from senttool.sheet import LABEL_COLUMN, OPINION_SEPARATOR, PREFIX
 
-_ALWAYS = ("record", "field", "start", "end", "term", "polarity", "confidence")
+_ALWAYS = ("term", "polarity", "confidence", "start", "end", "field", "record")
 Cells = dict[str, Any]
 
 
@@ -20,7 +21,7 @@ def write_records_csv(stream: BinaryIO, records: Iterable[Record], fields: Field
     """The header must name the keys of the last record too, so the rows wait in a temporary file until then."""
     theirs: Cells = {}
     ours: Cells = dict.fromkeys(_ALWAYS)
-    exact = {"text", PREFIX + "term"}
+    exact = {PREFIX + "term"}
     with TemporaryFile("w+", encoding="ascii") as spool:
         for number, record in enumerate(records, start=1):
             mentions = usable_mentions(record, fields, key)
@@ -37,15 +38,14 @@ def write_records_csv(stream: BinaryIO, records: Iterable[Record], fields: Field
             for cells, items in map(json.loads, spool)
             for item in items
         )
-        write_csv(stream, chain([header], rows), (column for column, name in enumerate(header) if name in exact))
+        verbatim = (column for column, name in enumerate(header) if name in exact or fold(name) == "text")
+        write_csv(stream, chain([header], rows), verbatim)
 
 
 def _input_cells(record: Record, key: str) -> Cells:
-    # The standard parser keeps integers of any length.
-    values = record.fields if record.raw is None else json.loads(record.raw)
     added = (ERROR_KEY, SKIPPED_KEY, key if record.error is None else None)
     cells: Cells = {}
-    for name, value in _flatten({name: value for name, value in values.items() if name not in added}):
+    for name, value in _flatten({name: value for name, value in record.fields.items() if name not in added}):
         while name in cells:
             name += "_"
         cells[name] = value
@@ -64,7 +64,7 @@ def _flatten(values: Cells, path: str = "") -> Iterator[tuple[str, Any]]:
 def _item_cells(record: Record, mentions: list[Mention], key: str) -> Iterator[Cells]:
     if record.error is not None:
         yield {"error": describe_failure(record)}
-    elif SKIPPED_KEY in record.fields:
+    elif record.fields.get(SKIPPED_KEY):
         yield {"skipped": record.fields[SKIPPED_KEY]}
     elif not mentions:
         yield {}

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from senttool.predictions import KINDS, Mention
 from senttool.render import page
-from senttool.render.highlight import SIGNS, Piece, View, heat, opinion_words, subject
+from senttool.render.highlight import SIGNS, Piece, View, confidence, heat, opinion_words, subject
 from senttool.render.page import escape
 
 
@@ -14,9 +14,9 @@ def write_records_page(stream: BinaryIO, views: Iterable[View]) -> None:
     page.write_page(stream, "Sentiment in each text", _parts(views))
 
 
-def marked_html(pieces: Iterable[Piece]) -> str:
+def marked_html(pieces: Iterable[Piece], *, signs: bool = True) -> str:
     """Aspects highlighted with their sign, and opinion words underlined."""
-    return "".join(map(_piece, pieces))
+    return "".join(_piece(piece, signs) for piece in pieces)
 
 
 def _parts(views: Iterable[View]) -> Iterator[str]:
@@ -51,15 +51,16 @@ def _record(view: View) -> str:
     return f'<article class="card">{"".join(parts)}</article>'
 
 
-def _piece(piece: Piece) -> str:
+def _piece(piece: Piece, signs: bool) -> str:
     if piece.role == "aspect":
-        return f'<mark class="{piece.kind}" data-sign="{SIGNS[piece.kind]}">{escape(piece.text)}</mark>'
+        sign = f' data-sign="{SIGNS[piece.kind]}"' * signs
+        return f'<mark class="{piece.kind}"{sign}>{escape(piece.text)}</mark>'
     return f'<u class="{piece.kind}">{escape(piece.text)}</u>' if piece.role == "opinion" else escape(piece.text)
 
 
 def _item(mention: Mention) -> str:
-    confidence = "" if mention.confidence is None else f" <small>{mention.confidence:.0%}</small>"
-    tag = f'<span class="tag {mention.kind or "unsure"}">{mention.kind or "not mentioned"}{confidence}</span>'
+    verdict = f"{mention.kind or 'not mentioned'} <small>{escape(confidence(mention))}</small>"
+    tag = f'<span class="tag {mention.kind or "unsure"}">{verdict}</span>'
     opinions = f": {escape(opinion_words(mention))}" if mention.opinions else ""
     return f"<li>{tag} <b>{escape(subject(mention))}</b>{opinions}{_heat_map(heat(mention))}</li>"
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from rich.console import Console, Group, RenderableType
-from rich.padding import Padding
+from rich.console import Console, Group
 from rich.text import Text
 
 from senttool.predictions import Mention
-from senttool.render.console import COLOURS, MUTED
-from senttool.render.highlight import SIGNS, Piece, View, heat, opinion_words, subject
+from senttool.render.console import COLOURS, MUTED, Hanging
+from senttool.render.highlight import SIGNS, Piece, View, confidence, heat, opinion_words, subject
 from senttool.render.safe import one_line, printable
 
 # Black on yellow to orange, whatever the theme. The first fifth of the range stays plain.
@@ -26,36 +25,35 @@ def draw_records(console: Console, views: Iterable[View]) -> None:
             lines = [Text.assemble(label, marked_text(passage.pieces))] if passage.pieces else []
             console.print(Group(*lines, *(line for m in passage.mentions for line in _item(m, console.width))))
         if view.remark:
-            console.print(_indent(Text(view.remark, COLOURS["negative"] if view.failed else MUTED), 2))
+            console.print(Hanging("  ", Text(view.remark, COLOURS["negative"] if view.failed else MUTED)))
         console.print()
 
 
-def marked_text(pieces: Iterable[Piece]) -> Text:
+def marked_text(pieces: Iterable[Piece], *, signs: bool = True) -> Text:
     """Aspects in bold with their sign, and opinion words underlined."""
     text = Text()
     for piece in pieces:
         colour = COLOURS.get(piece.kind, "")
         if piece.role == "aspect":
-            text.append(printable(piece.text), f"bold {colour}").append(f"({SIGNS[piece.kind]})", colour)
+            text.append(printable(piece.text), f"bold {colour}").append(f"({SIGNS[piece.kind]})" * signs, colour)
         else:
             text.append(printable(piece.text), f"underline {colour}" if piece.role == "opinion" else "")
     return text
 
 
-def _item(mention: Mention, width: int) -> Iterator[RenderableType]:
-    margin = 2 if width >= _NARROW else 0
+def _item(mention: Mention, width: int) -> Iterator[Hanging]:
+    margin = "  " if width >= _NARROW else ""
     if mention.kind is None:
-        yield _indent(Text(f"· not mentioned: {subject(mention)}", MUTED), margin)
+        yield Hanging(f"{margin}· ", Text(f"not mentioned: {subject(mention)}", MUTED))
         return
     colour = COLOURS.get(mention.kind, "")
-    confidence = "    " if mention.confidence is None else f"{mention.confidence:4.0%}"
-    line = Text.assemble((f"{SIGNS[mention.kind]} {mention.kind:<8}", colour), (f" {confidence}  ", MUTED))
+    line = Text.assemble((f"{mention.kind:<8}", colour), (f" {confidence(mention):>4}  ", MUTED))
     line.append(subject(mention), "bold" if mention.term else "")
     if mention.opinions:
         line.append(": ", MUTED).append(opinion_words(mention))
-    yield _indent(line, margin)
+    yield Hanging(Text(f"{margin}{SIGNS[mention.kind]} ", colour), line)
     for line in _heat_map(heat(mention)):
-        yield _indent(line, margin + 2)
+        yield Hanging(f"{margin}  ", line)
 
 
 def _heat_map(words: list[tuple[str, float]]) -> Iterator[Text]:
@@ -65,7 +63,3 @@ def _heat_map(words: list[tuple[str, float]]) -> Iterator[Text]:
         steps = (len(_HEAT) - 1) / heaviest[0][1]
         yield Text.assemble(*((printable(word), _HEAT[round(weight * steps)]) for word, weight in words))
         yield Text("attention: " + ", ".join(f"{one_line(word)} {weight:.0%}" for word, weight in heaviest), MUTED)
-
-
-def _indent(text: Text, cells: int) -> Padding:
-    return Padding(text, (0, 0, 0, cells), expand=False)

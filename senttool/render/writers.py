@@ -5,12 +5,12 @@ from typing import BinaryIO
 
 from senttool.fields import Fields
 from senttool.records import Record
-from senttool.render.highlight import view_record
+from senttool.render.highlight import view_records
 
 
 def write_records(records: Iterable[Record], format: str, stream: BinaryIO, fields: Fields, key: str) -> None:
     """Write records whose predictions stand under `key` as "csv", "html" or "table"."""
-    views = (view_record(record, fields, key) for record in records)
+    views = view_records(records, fields, key)
     if format == "csv":
         from senttool.render.records_csv import write_records_csv
 

@@ -1,0 +1,1 @@
+"""Counting predictions by aspect, cited work or citing paper."""
