@@ -5,11 +5,12 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
+from senttool.cli import network_options as network
 from senttool.cli import options, train
 from senttool.cli.messages import note
 from senttool.cli.options import option
 from senttool.cores import usable_cores
-from senttool.errors import UsageError, require_extra
+from senttool.errors import UsageError
 from senttool.tfidf.settings import Classifier, ClassWeight, Sampling, Settings, parse_ngrams
 
 if TYPE_CHECKING:
@@ -49,6 +50,16 @@ def citation(
     compare: Compare = False,
     folds: Folds = None,
     jobs: options.Jobs = None,
+    init: network.Init = None,
+    encoder: network.Encoder = None,
+    frozen_layers: network.FrozenLayers = None,
+    epochs: network.Epochs = None,
+    batch_size: network.BatchSize = None,
+    learning_rate: network.LearningRate = None,
+    encoder_learning_rate: network.EncoderLearningRate = None,
+    prune_vocabulary: network.PruneVocabulary = False,
+    export: network.Export = None,
+    checkpoint: network.Checkpoint = None,
     device: options.Device = "auto",
     validation: train.Validation = None,
     seed: train.Seed = 0,
@@ -65,32 +76,45 @@ def citation(
     """Train a citation model on labelled sentences, and score it on a part that it held out.
 
     The split comes first, and keeps equal texts and the sentences of one citing paper on one side. Only the training
-    part is resampled.
+    part is resampled. The options from --init to --device are for --classifier atp.
 
     \b
     Example:
       senttool train citation --sampling smote --ngrams 1,2 < labelled.jsonl
       senttool train citation labelled.csv --compare --output best-model
     """
-    if folds and not compare:
-        raise UsageError("--folds applies only to --compare. Add --compare, or leave out --folds.")
+    overrides = {
+        "encoder": encoder,
+        "frozen_layers": frozen_layers,
+        "epochs": epochs,
+        "batch_size": batch_size,
+        "learning_rate": learning_rate,
+        "encoder_learning_rate": encoder_learning_rate,
+        "prune_vocabulary": prune_vocabulary or None,
+        "export": export,
+    }
+    trainer: Trainer
+    if not compare:
+        _refuse("--compare", folds=folds)
     if "atp" in (classifier or ()):
-        if len(classifier or ()) > 1 or any((sampling, class_weight, ngrams, no_cues, compare)):
-            raise UsageError(
-                "--classifier atp does not go with another classifier, --sampling, --class-weight, --ngrams, "
-                "--no-cues or --compare. Leave those out."
-            )
-        trainer = _network_trainer(seed, device)
+        from senttool.atp.plan import Plan
+
+        if len(set(classifier or ())) > 1 or compare:
+            raise UsageError("atp cannot be compared in one run. Train it alone, then use `senttool eval --against`.")
+        _refuse(
+            "a TF-IDF classifier", sampling=sampling, class_weight=class_weight, ngrams=ngrams, no_cues=no_cues or None
+        )
+        plan = Plan("citation", overrides, init=init, checkpoint=checkpoint, device=device, seed=seed)
+        trainer, initial = network.network_trainer(plan), plan.initial
     else:
         from senttool.tfidf.training import TfidfTrainer
 
-        if device == "cuda":
-            raise UsageError("only --classifier atp trains on a GPU. Leave out --device cuda.")
+        _refuse("--classifier atp", **overrides, init=init, checkpoint=checkpoint, device=device == "cuda" or None)
         shared = (class_weight or Settings.class_weight, parse_ngrams(ngrams) if ngrams else Settings.ngrams)
         pairs = _pairs(classifier or [], sampling or [], compare)
         candidates = [Settings(name, sampler, *shared, cues=not no_cues) for name, sampler in pairs]
         folds = (folds or _DEFAULT_FOLDS) if compare else None
-        trainer = TfidfTrainer(candidates, seed, note, folds, jobs or usable_cores())
+        trainer, initial = TfidfTrainer(candidates, seed, note, folds, jobs or usable_cores()), None
     reading = {"format": from_, "encoding": encoding, "text": text, "label_field": label_field, "labels": labels}
     train.train_and_report(
         "citation",
@@ -103,6 +127,7 @@ def citation(
         seed=seed,
         language=language,
         format=format,
+        initial=initial,
     )
 
 
@@ -115,8 +140,8 @@ def _pairs(classifiers: Sequence[Any], samplings: Sequence[Sampling], compare: b
     return list(product(classifiers[:1] or [Settings.classifier], samplings[:1] or [Settings.sampling]))
 
 
-def _network_trainer(seed: int, device: str) -> "Trainer":
-    require_extra("torch", "--classifier atp", "torch", "transformers", "onnx")
-    from senttool.atp.training import make_trainer
-
-    return make_trainer("citation", {}, seed=seed, device=device, init=None, notify=note)
+def _refuse(needed: str, **given: Any) -> None:
+    """Refuse any of these options that was set, since it would have no effect."""
+    for name, value in given.items():
+        if value is not None:
+            raise UsageError(f"--{name.replace('_', '-')} applies only with {needed}. Leave it out, or choose that.")

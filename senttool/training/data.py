@@ -21,7 +21,7 @@ def load_examples(
     """Read all records, stop at the first bad one, and say what was left out."""
     examples: list[Example] = []
     left_out: dict[str, list[str]] = defaultdict(list)
-    for record in records:
+    for record in fields.require(records):
         place = f"{record.file}:{record.line}"
         try:
             found, omissions = _read(record, fields, task)
