@@ -38,4 +38,6 @@ def load_in_torch(bundle: Bundle, device: str, batch_size: int) -> Backend:
 
 def backend_over(engine: Engine, bundle: Bundle) -> Backend:
     reader = SentenceReader(engine, Settings.from_json(bundle.meta["settings"]))
-    return AspectBackend(reader) if bundle.meta["task"] == "absa" else CitationBackend(reader)
+    if bundle.meta["task"] == "citation":
+        return CitationBackend(reader, bundle.meta["calibration"]["bias"])
+    return AspectBackend(reader)

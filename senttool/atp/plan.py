@@ -15,7 +15,7 @@ _ADAPTING_SIGHTINGS = 1000  # a small set is passed over more often, until about
 
 @dataclass
 class Plan:
-    """`overrides` holds the `Settings` that the user set. `init` is shipped, none, a folder, or None for the default."""
+    """`overrides` are the `Settings` that the user set. `init` is shipped, none, a folder, or None for the default."""
 
     task: Task
     overrides: dict[str, Any] = field(default_factory=dict)
