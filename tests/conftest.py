@@ -89,3 +89,13 @@ def _terminal(captured, name):
             os.close(device)
     os.close(screen)
     captured[name] = shown.result()
+
+
+@pytest.fixture
+def fake(monkeypatch, tmp_path):
+    """The folder of an aspect model, while every prediction comes from `fake_model`."""
+    import fake_model
+
+    monkeypatch.setattr("senttool.predictor.Annotator", fake_model.FakeAnnotator)
+    monkeypatch.setattr("senttool.api.load_backend", fake_model.FakeBackend)
+    return fake_model.write_model(tmp_path / "fake-model").path

@@ -41,7 +41,8 @@ class PredictRun:
     ) -> None:
         self._task, self._settings, self._files = task, settings, files
         self._reading, self._computing = reading, computing
-        self._records, self._fields = open_input(files, **reading)
+        records, self._fields = open_input(files, **reading)
+        self._records = self._fields.require(records)
         self._bundle = open_bundle(model, task)
         self._tally = Tally()
         self._unnamed = 0
