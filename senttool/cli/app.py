@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from senttool.cli import parse, predict, show, summarize, train_absa, train_citation
+from senttool.cli import evaluate, parse, predict, show, summarize, train_absa, train_citation
 from senttool.cli.options import AspectCommand, option
 from senttool.version import VERSION
 
@@ -49,6 +49,7 @@ _predict.command("citation")(predict.citation)
 _train = _group("train", "Train a model on labelled records.", "senttool train absa labelled.csv")
 _train.command("absa")(train_absa.absa)
 _train.command("citation")(train_citation.citation)
+app.command("eval")(evaluate.evaluate)
 app.command("parse", cls=AspectCommand)(parse.parse)
 app.command("show")(show.show)
 app.command("summarize")(summarize.summarize)
