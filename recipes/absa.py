@@ -15,8 +15,11 @@ from itertools import chain
 from pathlib import Path
 
 from augment import flipped, joined
-from corpora import Row, write_jsonl
+from corpora import Row, read_jsonl, write_jsonl
+from distillation import Teacher, fold_in_empty, unlabelled_sentences, with_opinions
 from review_data import ReviewData
+
+SLICE = 3000
 
 
 class Recipe:
@@ -28,22 +31,66 @@ class Recipe:
         return ReviewData(self.data, self.also_excluded)
 
     def broad_teacher(self) -> None:
-        options = "--encoder roberta-base --frozen-layers 3 --epochs 1 --encoder-learning-rate 5e-5 --no-export"
+        options = "--encoder roberta-base --frozen-layers 4 --epochs 1 --encoder-learning-rate 5e-5 --no-export"
         self.train("broad-teacher", self.broad_rows, *options.split())
 
     def teacher(self) -> None:
-        options = "--frozen-layers 3 --epochs 2 --batch-size 32 --encoder-learning-rate 3e-5 --learning-rate 4e-4"
+        options = "--frozen-layers 4 --epochs 2 --batch-size 32 --encoder-learning-rate 3e-5 --learning-rate 4e-4"
         self.train("teacher", self.focused_rows, "--init", str(self.work / "broad-teacher"), *options.split())
 
     def broad_student(self) -> None:
         options = "--init none --epochs 1 --encoder-learning-rate 2e-4 --learning-rate 2e-3 --prune-vocabulary"
         self.train("broad-student", self.broad_rows, *options.split(), "--language", "en")
 
+    def labels(self) -> None:
+        """The teacher's labels, a file per slice. Run it in several processes to share the work."""
+        rows = read_jsonl(self.file("unlabelled", self.unlabelled_rows))
+        teacher = Teacher(self.work / "teacher")
+        for start in range(0, len(rows), SLICE):
+            path = self.work / f"taught-{start:06}.jsonl"
+            if not path.exists() and not path.with_suffix(".partial").exists():
+                path.with_suffix(".partial").touch()
+                write_jsonl(path, teacher.label([row["text"] for row in rows[start : start + SLICE]]))
+
+    def distilled_student(self) -> None:
+        options = "--epochs 2 --batch-size 64 --encoder-learning-rate 2e-4 --learning-rate 1e-3"
+        self.train(
+            "distilled-student", self.distilled_rows, "--init", str(self.work / "broad-student"), *options.split()
+        )
+
+    def unlabelled_rows(self, rng: random.Random) -> list[Row]:
+        """SemEval's training sentences, which lack opinions, and then the sample for distillation."""
+        texts = [row["text"] for row in self.reviews.train["restaurants"] + self.reviews.train["laptops"]]
+        return [{"text": text} for text in texts + unlabelled_sentences(self.data, self.reviews, rng)]
+
+    @cached_property
+    def taught(self) -> tuple[dict[str, list[Row]], list[Row]]:
+        """SemEval's gold rows with the teacher's opinions, and the rows that only the teacher labelled."""
+        rows = {row["text"]: row for path in sorted(self.work.glob("taught-*.jsonl")) for row in read_jsonl(path)}
+        gold = {
+            name: [with_opinions(row, rows[row["text"]]) for row in self.reviews.train[name]]
+            for name in ("restaurants", "laptops")
+        }
+        gold_texts = {row["text"] for own in gold.values() for row in own}
+        return gold, [row for text, row in rows.items() if text not in gold_texts]
+
+    def gold_rows(self, rng: random.Random) -> list[Row]:
+        """The corpora that mark every aspect, with contrasts and negations added."""
+        train, gold = self.reviews.train, self.taught[0]
+        rows = [*train["mams"], *train["written"], *flipped(train["written"], rng)]
+        for own in gold.values():
+            opposites = list(flipped([row for row in own if all("opinions" in a for a in row["aspects"])], rng))
+            rows += [*own, *opposites, *joined(own + opposites, 1500, rng)]
+        return rows
+
+    def distilled_rows(self, rng: random.Random) -> list[Row]:
+        return [*fold_in_empty(self.taught[1]), *self.gold_rows(rng), *self.reviews.sample("dmaste", 800, rng)]
+
     def broad_rows(self, rng: random.Random) -> list[Row]:
         """Every corpus, the two large ones sampled."""
         train, sample = self.reviews.train, self.reviews.sample
         rows = [*train["restaurants"], *train["laptops"], *train["mams"], *train["written"]]
-        return [*rows, *sample("dmaste", 2400, rng), *sample("oats", 5000, rng)]
+        return [*rows, *sample("dmaste", 1800, rng), *sample("oats", 4000, rng)]
 
     def focused_rows(self, rng: random.Random) -> list[Row]:
         """Mostly the corpora that mark every aspect, with contrasts and negations added."""
@@ -66,7 +113,7 @@ class Recipe:
         subprocess.run([sys.executable, "-m", "senttool", "train", "absa", rows, *files, *options], check=True)
 
 
-STAGES = ("broad_teacher", "teacher", "broad_student")
+STAGES = ("broad_teacher", "teacher", "labels", "broad_student", "distilled_student")
 
 
 def main() -> None:

@@ -19,7 +19,8 @@ _WORD = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_BREAK = re.compile(
-    rf"(?P<stop>[.!?…](?<![.!?…]{{2}})[.!?…]*+[\"'”’)\]]*+)(?:(?=\s)|(?<=[a-z]{{2}}[.!?])(?=[A-Z][A-Za-z' ])|(?<=[!?])(?=\w))"
+    rf"(?P<stop>[.!?…](?<![.!?…]{{2}})[.!?…]*+[\"'”’)\]]*+)(?:(?=\s)|"
+    r"(?<=[A-Za-z]{2}[.!?])(?=[A-Z][A-Za-z' ])(?!COM|NET|ORG)|(?<=[!?])(?=\w))"
     rf"|\n[ \t\r]*+(?![a-z])|(?i:{_BREAK_TAG})"
 )
 _ABBREVIATION = re.compile(

@@ -11,7 +11,7 @@ from senttool.atp.lessons import Lesson
 from senttool.atp.settings import Settings
 
 REHEARSED_PER_NEW = 2
-_SORTED_TOGETHER = 1000  # lessons; sorting within such pools saves padding and keeps the order random
+_SORTED_TOGETHER = 4000  # lessons; sorting within such pools saves padding and keeps the order random
 _COMMON_PER_RARE = 2
 
 
@@ -34,7 +34,7 @@ def sorted_batches(lessons: Sequence[Lesson], size: int) -> Iterator[list[Lesson
     """Lessons of like length, about `size` judged spans at a time."""
     batch: list[Lesson] = []
     spans = 0
-    for lesson in sorted(lessons, key=lambda lesson: len(lesson.forms)):
+    for lesson in sorted(lessons, key=_rough_pieces):
         batch.append(lesson)
         spans += len(lesson.bounds) or 1
         if spans >= size:
@@ -42,6 +42,10 @@ def sorted_batches(lessons: Sequence[Lesson], size: int) -> Iterator[list[Lesson
             batch, spans = [], 0
     if batch:
         yield batch
+
+
+def _rough_pieces(lesson: Lesson) -> float:
+    return sum(1 + (len(form) > 8) / 2 + ("'" in form) for form in lesson.forms)
 
 
 def _all(lessons: Sequence[Lesson], _rng: random.Random) -> list[Lesson]:

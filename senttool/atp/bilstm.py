@@ -13,7 +13,7 @@ class BiLstm(nn.Module):
         self.recurrent_dropout = recurrent_dropout
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        if self.training and self.recurrent_dropout:
+        if self.training and (self.recurrent_dropout or vectors.is_cpu):  # torch's packed CPU LSTM is slow to train
             return self.step_through(vectors, lengths)
         with torch.autocast(vectors.device.type, enabled=False):
             packed = pack_padded_sequence(vectors.float(), lengths.cpu(), batch_first=True, enforce_sorted=False)

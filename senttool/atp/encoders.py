@@ -77,7 +77,9 @@ class TransformerEncoder(Encoder):
         return vectors.gather(1, firsts[..., None].expand(-1, -1, self.size))
 
     def prepare_fine_tuning(self, frozen_layers: int) -> None:
-        """Freeze the embeddings and the lowest layers, and drop no attention weights, so that the fused kernel runs."""
+        """Freeze the embeddings and the lowest layers, and choose the attention that trains fastest."""
+        if self.model.device.type == "cpu":
+            self.model.set_attn_implementation("eager")
         stacks = (module for module in self.model.modules() if isinstance(module, nn.ModuleList))
         embeddings = getattr(self.model, "embeddings", self.model.get_input_embeddings())
         for module in (embeddings, *next(stacks, nn.ModuleList())[:frozen_layers]):

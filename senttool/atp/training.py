@@ -44,8 +44,7 @@ class AtpTrainer:
         lessons = make_lessons(train, plan.task, settings)
         if not any(lesson.bounds for lesson in lessons):
             raise InputError("the training part has no aspect or citation with a polarity. Label more rows.")
-        self._prepare_encoder(network, settings, lessons)
-        network.to(self._device)
+        self._prepare_encoder(network.to(self._device), settings, lessons)
         texts = self._rehearsal_texts()
         rehearsal = self._anchor(network, settings, lessons, texts)
         settings = replace(
