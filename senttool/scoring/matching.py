@@ -16,32 +16,42 @@ Verdict = tuple[Gold, Item]
 
 NO_ANSWER: Item = {"polarity": None}
 _CONFLICT = "conflict"
+_NOWHERE = (None, None)
 
 
 class Comparison:
-    """What a record adds to a row of counts: 1 for each entry of `columns`."""
+    """What a record adds to a row of counts, and the `verdicts` behind its accuracy."""
 
-    __slots__ = ("_drop_conflict", "_gold", "_several_texts", "columns", "verdicts")
+    __slots__ = ("_columns", "_drop_conflict", "_gold", "_has_implicit", "_measures", "_several_texts", "verdicts")
 
     def __init__(self, gold: Sequence[Gold], several_texts: bool, drop_conflict: bool) -> None:
         self._gold = gold
         self._several_texts, self._drop_conflict = several_texts, drop_conflict
-        self.columns: list[int] = []
+        self._has_implicit = False
+        self._columns: list[int] = []
+        self._measures: list[tuple[tuple[int, int, int], int, int, int]] = []
         self.verdicts: list[Verdict] = []
+
+    def add_to(self, row: list[int]) -> None:
+        for column in self._columns:
+            row[column] += 1
+        for (matched_column, predicted_column, gold_column), matched, predicted, gold in self._measures:
+            row[matched_column] += matched
+            row[predicted_column] += predicted
+            row[gold_column] += gold
 
     def add_citation(self, items: Sequence[Item]) -> None:
         if len(items) > 1:
             raise BadRecord(f"a citation has one predicted item, not {len(items)}. For aspects, name each one's label")
         for gold in self._gold:
             answer = items[0] if items else NO_ANSWER
-            self.columns.append(CELL[gold.label][answer["polarity"]])
+            self._columns.append(CELL[gold.label][answer["polarity"]])
             self.verdicts.append((gold, answer))
 
     def add_given(self, items: Sequence[Item]) -> None:
         """Count the polarities, and the opinion words, of items that were asked for."""
-        answers = self._answers(items)
-        self._add_polarities(answers)
-        if self._marks_opinions():
+        self._add_polarities(self._answers(items))
+        if self._has_opinions():
             pairs = [(gold, answer) for gold, answer in self.verdicts if gold.label is not None]
             self._add_opinions("given_opinions", True, [gold for gold, _ in pairs], [answer for _, answer in pairs])
 
@@ -51,25 +61,27 @@ class Comparison:
         if with_accuracy:
             self._add_polarities(answers)
         self._add_spans(items, answers, complete)
-        marks_opinions = self._marks_opinions()
-        if marks_opinions:
+        # A record without gold items has no opinions, so any that are found there are wrong.
+        if self._has_opinions() or (items and not self._gold):
             self._add_opinions("opinions", complete, self._gold, items)
-        implicit = [gold for gold in self._gold if gold.term is None and self._is_scored(gold.label)]
-        if implicit or marks_opinions:
-            unnamed = [item for item in items if item.get("term") is None and item["polarity"]]
-            self._add_implicit(implicit, unnamed, complete)
+            self._add_implicit(items, complete)
+        elif self._has_implicit:
+            self._add_implicit(items, complete)
 
     def _answers(self, items: Sequence[Item]) -> list[Sequence[Item]]:
         """Each gold item's answers, the most confident first: by offsets if both have them, else by term."""
         several = self._several_texts
-        placed = {(several and item.get("field"), item.get("start"), item.get("end")): item for item in items}
+        placed = {}
+        for item in items:
+            span = (item.get("start"), item.get("end"))
+            placed[(item.get("field"), span) if several else span] = (item,)
         answers: list[Sequence[Item]] = []
         waiting = []
-        for gold in self._gold:
-            item = placed.get((several and gold.field, *gold.span)) if gold.span else None
-            if item is None and gold.term is not None:
-                waiting.append((len(answers), gold.term))
-            answers.append(() if item is None else (item,))
+        for term, gold_span, _, field, _, _ in self._gold:
+            answer = placed.get((field, gold_span) if several else gold_span, ())
+            if not answer and term is not None and (gold_span is None or several or _NOWHERE in placed):
+                waiting.append((len(answers), term))
+            answers.append(answer)
         if waiting and items:
             self._answer_by_term(waiting, items, answers)
         return answers
@@ -78,7 +90,8 @@ class Comparison:
         named: dict[str, dict[Any, Item]] = defaultdict(dict)
         for item in items:
             if (term := item.get("query") or item.get("term")) is not None:
-                named[term_key(term)].setdefault(self._place(item), item)
+                place = id(item) if item.get("start") is None else (item.get("field"), item["start"])
+                named[term_key(term)].setdefault(place, item)
         namesakes = defaultdict(list)
         for at, term in waiting:
             gold = self._gold[at]
@@ -98,7 +111,7 @@ class Comparison:
                     answers[at] = occurrences
 
     def _add_polarities(self, answers: list[Sequence[Item]]) -> None:
-        columns = self.columns
+        columns = self._columns
         for gold, items in zip(self._gold, answers, strict=True):
             label = gold.label
             if label == NOT_AN_ASPECT:
@@ -116,23 +129,31 @@ class Comparison:
                     columns.append(ABSENT)
 
     def _add_spans(self, items: Sequence[Item], answers: list[Sequence[Item]], complete: bool) -> None:
-        place = self._place
-        found = {place(item): item["polarity"] for item in items if item.get("term") is not None}
-        wanted, excused = set(), set()
-        for gold, occurrences in zip(self._gold, answers, strict=True):
-            label = gold.label
-            if gold.term is None or label == NOT_AN_ASPECT or (label is None and gold.span is None):
-                continue
-            if label == _CONFLICT and self._drop_conflict:
-                excused.update(map(place, occurrences))
-                continue
-            wanted.add((place(occurrences[0]) if occurrences else (gold.field, gold.span or gold.term), label))
-            if len(occurrences) > 1:
-                excused.update(map(place, occurrences))
-        spans = {span for span, _ in wanted}
-        predicted = len(found) - len(excused - spans)
-        self._add("spans", complete, len(spans & found.keys()), predicted, len(spans))
-        self._add("with_polarity", complete, len(found.items() & wanted), predicted, len(wanted))
+        """Items are told apart by identity, so that a gold item which is listed twice is matched once."""
+        found, right, missed = set(), set(), set()
+        excused: set[int] = set()
+        for (term, span, label, field, _, _), occurrences in zip(self._gold, answers, strict=True):
+            if term is None:
+                self._has_implicit = True
+            elif label == NOT_AN_ASPECT or (label is None and span is None):
+                pass
+            elif self._drop_conflict and label == _CONFLICT:
+                excused.update(map(id, occurrences))
+            elif occurrences:
+                found.add(answer := id(occurrences[0]))
+                if occurrences[0]["polarity"] == label:
+                    right.add(answer)
+                if len(occurrences) > 1:
+                    excused.update(map(id, occurrences))
+            else:
+                missed.add((field, span or term))
+        predicted, gold = -len(excused - found) if excused else 0, len(found) + len(missed)
+        for item in items:
+            predicted += item.get("term") is not None
+        self._measures += (
+            (MEASURE["spans", complete], len(found), predicted, gold),
+            (MEASURE["with_polarity", complete], len(right), predicted, gold),
+        )
 
     def _add_opinions(self, name: str, complete: bool, golds: Iterable[Gold], items: Iterable[Item]) -> None:
         several = self._several_texts
@@ -142,11 +163,14 @@ class Comparison:
             for item in items
             for opinion in item.get("opinions") or ()
         }
-        self._add(name, complete, len(wanted & found), len(found), len(wanted))
+        self._measures.append((MEASURE[name, complete], len(wanted & found), len(found), len(wanted)))
 
-    def _add_implicit(self, golds: Sequence[Gold], items: Sequence[Item], complete: bool) -> None:
+    def _add_implicit(self, items: Sequence[Item], complete: bool) -> None:
         """Pair opinions without an aspect, one to one, where polarities agree and opinion words overlap."""
         several = self._several_texts
+        unscored = (None, NOT_AN_ASPECT, _CONFLICT if self._drop_conflict else None)
+        golds = [gold for gold in self._gold if gold.term is None and gold.label not in unscored]
+        items = [item for item in items if item.get("term") is None and item["polarity"]]
         extents: dict[Any, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
         for gold in golds:
             extents[several and gold.field, gold.label][0].append(_extent(gold.opinions or ()))
@@ -154,25 +178,13 @@ class Comparison:
             spans = [(opinion["start"], opinion["end"]) for opinion in item.get("opinions") or ()]
             extents[several and item.get("field"), item["polarity"]][1].append(_extent(spans))
         matched = sum(_count_overlaps(*sides) for sides in extents.values())
-        self._add("implicit", complete, matched, len(items), len(golds))
+        self._measures.append((MEASURE["implicit", complete], matched, len(items), len(golds)))
 
-    def _add(self, name: str, complete: bool, matched: int, predicted: int, gold: int) -> None:
-        columns = MEASURE[name, complete]
-        self.columns += [columns[0]] * matched + [columns[1]] * predicted + [columns[2]] * gold
-
-    def _place(self, item: Item) -> tuple[Any, ...]:
-        start = item.get("start")
-        return (self._several_texts and item.get("field"), start, id(item) if start is None else item["end"])
-
-    def _is_scored(self, label: str | None) -> bool:
-        return label not in (None, NOT_AN_ASPECT) and not (label == _CONFLICT and self._drop_conflict)
-
-    def _marks_opinions(self) -> bool:
-        """A record without gold items has no opinions to mark, so any that are found there are wrong."""
-        for gold in self._gold:
+    def _has_opinions(self) -> bool:
+        for gold in self._gold:  # noqa: SIM110 (a generator takes three times as long)
             if gold.opinions is not None:
                 return True
-        return not self._gold
+        return False
 
 
 def without_conflict(item: Item) -> Item:

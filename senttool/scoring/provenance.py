@@ -10,7 +10,7 @@ from senttool.records import Task
 from senttool.scoring.cases import Case
 from senttool.seen import Seen, text_hash
 
-_SAMPLE = 5_000
+_SAMPLE = 2_000
 _PLAIN_MARSHAL = 2
 """The last version of the format in which equal values always give equal bytes."""
 

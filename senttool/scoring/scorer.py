@@ -12,7 +12,7 @@ from senttool.scoring.cases import Case
 from senttool.scoring.matching import Comparison, Item
 from senttool.scoring.metrics import Reliability, confusion_scores, majority_baseline
 
-_BLOCK_BITS = 11
+_BLOCK_BITS = 10
 BLOCKS = 2**_BLOCK_BITS
 """Records are resampled one by one up to this many, and beyond it in this many random blocks, so memory stays flat."""
 
@@ -36,8 +36,7 @@ class Scorer:
             self.blocks.append(row := [0] * counts.WIDTH)
         else:
             row = self.blocks[self._random_bits(_BLOCK_BITS)]
-        for column in comparison.columns:
-            row[column] += 1
+        comparison.add_to(row)
         for gold, answer in comparison.verdicts:
             polarity, confidence = answer["polarity"], answer.get("confidence")
             if polarity is not None and confidence is not None:
@@ -48,9 +47,7 @@ class Scorer:
                 keep(self._mistakes, (rank, next(self._order), case, gold, answer))
 
     def add_to_group(self, group: str | None, comparison: Comparison) -> None:
-        row = self._groups[group]
-        for column in comparison.columns:
-            row[column] += 1
+        comparison.add_to(self._groups[group])
 
     def total(self) -> list[int]:
         return [sum(column) for column in zip(*self.blocks, strict=True)]
