@@ -1,5 +1,6 @@
 """The predictions that a record carries, checked and placed in its texts."""
 
+from operator import index
 from typing import Any, NamedTuple
 
 from senttool.errors import BadRecord
@@ -9,6 +10,9 @@ from senttool.records import LABELS, SKIPPED_KEY, Record, Span
 UNSURE = "unsure"
 """The kind of an item whose polarity is null, though the text mentions it."""
 KINDS = (*LABELS["absa"], UNSURE)
+MALFORMED = (AttributeError, KeyError, OverflowError, TypeError)
+"""What reading an item raises if it is not a prediction."""
+_KIND_OF = {label: label for label in LABELS["absa"]}
 
 
 class Mention(NamedTuple):
@@ -29,9 +33,11 @@ def usable_mentions(record: Record, fields: Fields, key: str) -> list[Mention]:
     """The items under `key`. Unless they are what `predict` writes and fit their text, the record is marked as bad."""
     if record.error is None and not record.fields.get(SKIPPED_KEY):
         try:
-            return _mentions(record, fields, key)
+            return [_mention(item, record, fields) for item in items_of(record, key)]
         except BadRecord as error:
             record.fail(str(error))
+        except (ValueError, *MALFORMED):
+            record.fail(str(malformed(key)))
     return []
 
 
@@ -41,26 +47,28 @@ def describe_failure(record: Record) -> str:
     return ": ".join(str(error[part]) for part in ("cause", "raw") if part in error)
 
 
-def _mentions(record: Record, fields: Fields, key: str) -> list[Mention]:
+def items_of(record: Record, key: str) -> list[Any]:
     items = record.fields.get(key)
-    if not isinstance(items, list):
+    if type(items) is not list:
         raise BadRecord(f"no list of predictions under '{key}': run `senttool predict` first, or use --prediction KEY")
-    texts: dict[str | None, str] = {}
-    mentions = []
-    try:
-        for item in items:
-            if item["polarity"] is None and item.get("term") is None and item.get("confidence") is None:
-                mentions.append(Mention(None, None, str(item.get("query") or ""), None, None, "", None, [], []))
-                continue
-            field = item.get("field")
-            if (text := texts.get(field)) is None:
-                text = texts[field] = text_of(record, fields, field)
-            mentions.append(_mention(item, field, text))
-    except BadRecord:
-        raise
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise BadRecord(f"'{key}' holds an item that is not a prediction") from error
-    return mentions
+    return items
+
+
+def malformed(key: str) -> BadRecord:
+    return BadRecord(f"'{key}' holds an item that is not a prediction with one of the polarities {', '.join(_KIND_OF)}")
+
+
+def kind_of(item: dict[str, Any]) -> str | None:
+    """One of `KINDS`, or None for a term that does not occur, and for an empty text."""
+    if (polarity := item["polarity"]) is not None:
+        return _KIND_OF[polarity]
+    return None if item.get("term") is None and item.get("confidence") is None else UNSURE
+
+
+def place(item: dict[str, Any], text: str) -> tuple[Span | None, list[Span]]:
+    """Where an item's term and opinions stand. Raises BadRecord unless they fit the text."""
+    span = None if item.get("start") is None else _span(item, text)
+    return span, [_span(opinion, text) for opinion in item.get("opinions") or ()]
 
 
 def text_of(record: Record, fields: Fields, field: str | None) -> str:
@@ -74,19 +82,14 @@ def text_of(record: Record, fields: Fields, field: str | None) -> str:
     return "" if text is None else str(text)
 
 
-def _mention(item: dict[str, Any], field: str | None, text: str) -> Mention:
-    kind, term, query, confidence = item["polarity"], item.get("term"), item.get("query"), item.get("confidence")
-    if kind is None:
-        kind = UNSURE
-    elif kind not in KINDS:
-        raise BadRecord(f"'{kind}' is not a polarity")
-    if not (isinstance(term, str | None) and isinstance(query, str | None)):
+def _mention(item: dict[str, Any], record: Record, fields: Fields) -> Mention:
+    kind, field, confidence = kind_of(item), item.get("field"), item.get("confidence")
+    term, query = item.get("term"), item.get("query")
+    if not all(isinstance(name, str | None) for name in (term, query, field)):
         raise TypeError
-    span = None if item.get("start") is None else _span(item, text)
-    opinions = [_span(opinion, text) for opinion in item.get("opinions") or ()]
-    confidence = None if confidence is None else confidence + 0.0
-    attention = [(int(start), int(end), float(weight)) for start, end, weight in item.get("attention") or ()]
-    return Mention(kind, term, query, confidence, field, text, span, opinions, attention)
+    text = text_of(record, fields, field) if kind else ""
+    attention = [(index(start), index(end), weight + 0.0) for start, end, weight in item.get("attention") or ()]
+    return Mention(kind, term, query, confidence and confidence + 0.0, field, text, *place(item, text), attention)
 
 
 def _span(item: dict[str, Any], text: str) -> Span:

@@ -11,8 +11,8 @@ OPINION_SEPARATOR = " | "
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d++(?:[eE][-+]?\d+)?%?")
 _FORMULA = re.compile(r"\s*+[-=+@]|[\t\r]")
 _LOSES_DIGITS = re.compile(r"0\d+|-?\d{16,}|\+\d{7,}|\d+[eE]\d{3,}")  # 007, long ids, phone numbers, hashes
-_VALUE_LIKE = re.compile(r"[-+]?\d[-+\d .,:/%eE]*")
-_GUARDED = re.compile(r"'++(?:\s*+[-=+@\d]|[\t\r])")
+_VALUE_LIKE = re.compile(r"[-+($€£.]*\d[-+\d .,:/%eE)]*|(?i:true|false)")
+_GUARDED = re.compile(r"'++(?:\s*+[-=+@]|[\t\r]|[($€£.][-+($€£.]*\d|\d|(?i:true|false)$)")
 
 
 def guard_cell(text: str, *, verbatim: bool = False) -> str:

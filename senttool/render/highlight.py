@@ -58,13 +58,13 @@ def view_records(records: Iterable[Record], fields: Fields, key: str) -> Iterato
             if mention.kind or mention.query:
                 own[mention.field if mention.kind else next(reversed(own))].append(mention)
         passages = [passage for field in own for passage in _passages(field, texts.get(field, ""), own[field])]
-        yield View(_caption(record), passages, _remark(record, any(own.values())), record.error is not None)
+        yield View(caption_of(record), passages, _remark(record, any(own.values())), record.error is not None)
 
 
-def quote_pieces(quote: Quote) -> list[Piece]:
+def quote_pieces(kind: str, quote: Quote) -> list[Piece]:
     """A quote on one line."""
-    marks: list[_Mark] = [("opinion", quote.kind, span) for span in quote.opinions]
-    marks += [("aspect", quote.kind, quote.span)] if quote.span else []
+    marks: list[_Mark] = [("opinion", kind, span) for span in quote.opinions]
+    marks += [("aspect", kind, quote.span)] if quote.span else []
     pieces = _pieces(quote.text, (0, len(quote.text)), _owners(quote.text, marks))
     return [piece._replace(text=_SPACES.sub(" ", piece.text)) for piece in pieces]
 
@@ -107,7 +107,8 @@ def _texts(record: Record, fields: Fields, named: Collection[str | None]) -> dic
     return texts
 
 
-def _caption(record: Record) -> str:
+def caption_of(record: Record) -> str:
+    """What names a record: its id or papers, or else its file and line."""
     values = {name: record.fields.get(f"{name}_title") or record.fields.get(name) for name in _NAMING_FIELDS}
     names = (one_line(f"{name}: {value}", 80) for name, value in values.items() if value not in (None, ""))
     return " · ".join(names) or one_line(f"{record.file}:{record.line}")

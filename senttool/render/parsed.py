@@ -14,8 +14,8 @@ from senttool.predictions import describe_failure
 from senttool.records import ERROR_KEY, Record
 from senttool.render import page
 from senttool.render.console import COLOURS, MUTED, open_console
-from senttool.render.highlight import _caption
-from senttool.render.records_csv import _input_cells
+from senttool.render.highlight import caption_of
+from senttool.render.records_csv import input_cells
 from senttool.render.safe import one_line, printable
 from senttool.render.spreadsheet import cell_text, write_csv
 from senttool.render.tree import Sentence, tree_lines
@@ -37,7 +37,7 @@ def write_parsed(records: Iterable[Record], format: str, stream: BinaryIO, key: 
     else:
         console = open_console(stream)
         for record in records:
-            console.print(Text(_caption(record), MUTED))
+            console.print(Text(caption_of(record), MUTED))
             if key is None or record.error is not None:
                 console.print(_field_lines(record))
             else:
@@ -75,7 +75,7 @@ def _drawings(record: Record, key: str, width: int) -> Iterator[Text]:
 def _field_lines(record: Record) -> Text:
     lines = [
         Text.assemble((f"{one_line(name)}: ", MUTED), printable(cell_text(value)))
-        for name, value in _input_cells(record, ERROR_KEY).items()
+        for name, value in input_cells(record, ERROR_KEY).items()
     ]
     if record.error is not None:
         lines.append(Text(f"failed: {one_line(describe_failure(record), 300)}", COLOURS["negative"]))
@@ -83,7 +83,7 @@ def _field_lines(record: Record) -> Text:
 
 
 def _article(record: Record, key: str | None) -> Iterator[str]:
-    yield f'<article class="card"><small>{page.escape(_caption(record))}</small>'
+    yield f'<article class="card"><small>{page.escape(caption_of(record))}</small>'
     if key is None or record.error is not None:
         yield f'<p class="text" dir="auto">{page.escape(_field_lines(record).plain)}</p>'
     else:
@@ -96,7 +96,7 @@ def _token_rows(number: int, record: Record, key: str) -> Iterator[list[Any]]:
     """A row per token, or one for a record that has none."""
     failed = record.error is not None
     syntax = {} if failed else _syntax(record, key)
-    name = _input_cells(record, key).get("id")
+    name = input_cells(record, key).get("id")
     if not syntax.get("tokens"):
         yield [number, name, *[None] * (len(_TOKEN_COLUMNS) - 3), describe_failure(record) if failed else None]
         return
@@ -111,7 +111,7 @@ def _write_fields_csv(records: Iterable[Record], stream: BinaryIO) -> None:
     header: dict[str, None] = {}
     with TemporaryFile("w+", encoding="ascii") as spool:
         for record in records:
-            cells = _input_cells(record, ERROR_KEY)
+            cells = input_cells(record, ERROR_KEY)
             cells |= {} if record.error is None else {ERROR_KEY: describe_failure(record)}
             header |= dict.fromkeys(cells)
             spool.write(json.dumps(cells) + "\n")

@@ -26,7 +26,7 @@ def write_records_csv(stream: BinaryIO, records: Iterable[Record], fields: Field
         for number, record in enumerate(records, start=1):
             mentions = usable_mentions(record, fields, key)
             exact.update(mention.field for mention in mentions if mention.field)
-            cells = _input_cells(record, key)
+            cells = input_cells(record, key)
             items = [{"record": number, **item} for item in _item_cells(record, mentions, key)]
             theirs |= dict.fromkeys(cells)
             ours |= dict.fromkeys(chain.from_iterable(items))
@@ -42,7 +42,8 @@ def write_records_csv(stream: BinaryIO, records: Iterable[Record], fields: Field
         write_csv(stream, chain([header], rows), verbatim)
 
 
-def _input_cells(record: Record, key: str) -> Cells:
+def input_cells(record: Record, key: str) -> Cells:
+    """A record's own fields by column name, without what senttool added under `key`."""
     added = (ERROR_KEY, SKIPPED_KEY, key if record.error is None else None)
     cells: Cells = {}
     for name, value in _flatten({name: value for name, value in record.fields.items() if name not in added}):

@@ -23,5 +23,6 @@ def write_csv(stream: BinaryIO, rows: Iterable[Iterable[Any]], verbatim: Iterabl
     writer = csv.writer(codecs.getwriter("utf-8" if on_terminal else "utf-8-sig")(stream, "replace"))
     for row in rows:
         cells = [guard_cell(cell_text(value), verbatim=column in exact) for column, value in enumerate(row)]
-        writer.writerow(map(printable, cells) if on_terminal else cells)
+        # Spreadsheets drop a NUL, which would shift the offsets after it.
+        writer.writerow(printable(cell) if on_terminal else cell.replace("\0", "\ufffd") for cell in cells)
     stream.flush()

@@ -59,7 +59,7 @@ def _record(summary: Summary, group: Group, row: Row) -> dict[str, Any]:
     if summary.per == "aspect":
         record["terms"] = row.spellings[:_TERMS]
         record["opinions"] = [opinion._asdict() for opinion in row.opinions(_OPINIONS)]
-    record["quotes"] = [{"text": quote.text, "polarity": quote.kind, "source": quote.source} for quote in row.quotes()]
+    record["quotes"] = [{"text": quote.text, "polarity": kind, "source": quote.source} for kind, quote in row.quotes()]
     return record
 
 

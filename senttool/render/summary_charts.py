@@ -44,18 +44,17 @@ def trends(summary: Summary, rows: Sequence[Row], groups: Sequence[Group]) -> st
 
 
 def comparison(summary: Summary, rows: Sequence[Row], groups: Sequence[Group]) -> str:
-    """Subjects against the largest groups, each cell shaded by its balance."""
+    """Subjects against the largest groups, with each share shaded by its size."""
     largest = set(sorted(groups, key=lambda group: -group.records)[:_COMPARED_GROUPS])
     groups = [group for group in groups if group in largest]
     rows = rows[:_COMPARED_ROWS]
-    cells = [[_shares(row, group) for group in groups] for row in rows]
-    scale = max((abs(up - down) for line in cells for up, down in line), default=0) or 1
+    scale = max((share for row in rows if row.name for group in groups for share in _shares(row, group)), default=0)
     lines = (
-        [f"<b>{escape(words.row_name(summary, row))}</b>", *(_cell(row, group, scale) for group in groups)]
+        [f"<b>{escape(words.row_name(summary, row))}</b>", *(_cell(row, group, scale or 1) for group in groups)]
         for row in rows
     )
     headers = [words.WORDING[summary.per].subject, *(f"{words.group_name(g)} ({g.records:,})" for g in groups)]
-    note = page.note("The share of each group's records that are positive (+) and negative (−) about the subject.")
+    note = page.note("The share of each group's records that are positive (left) and negative (right) about it.")
     return f'{note}<div class="matrix">{page.table(headers, lines)}</div>'
 
 
@@ -69,12 +68,12 @@ def _shares(row: Row, group: Group) -> list[float]:
 
 
 def _cell(row: Row, group: Group, scale: float) -> str:
-    up, down = _shares(row, group)
-    if not up and not down:
-        return ""
-    positive, negative = (escape(words.percent(records, group.records)) for records in _records(row, group))
-    shade = f'class="cell {_SIDES[down > up]}" style="--heat:{(abs(up - down) / scale) ** 0.5 * 45:.0f}%"'
-    return f"<span {shade}>+{positive} −{negative}</span>"
+    halves = (
+        f'<span class="{kind}" style="--heat:{min(records / group.records / scale, 1) ** 0.5 * 50:.0f}%" '
+        f'title="{records:,} {kind}">{escape(words.percent(records, group.records)) if records else "·"}</span>'
+        for kind, records in zip(_SIDES, _records(row, group), strict=True)
+    )
+    return f'<span class="pair">{"".join(halves)}</span>'
 
 
 def _trend(summary: Summary, row: Row, periods: Sequence[Group]) -> str:

@@ -11,6 +11,7 @@ from senttool.render.page import escape
 from senttool.render.records_html import marked_html
 from senttool.render.safe import one_line
 from senttool.summary.counting import Summary
+from senttool.summary.quotes import Quote
 from senttool.summary.rows import Group, Row
 
 _TOP, _TOP_IN_GROUPS = 50, 10
@@ -90,25 +91,26 @@ def _row(summary: Summary, group: Group, row: Row, is_open: bool) -> str:
 
 def _evidence(summary: Summary, group: Group, row: Row) -> str:
     quotes = row.quotes()
-    sides = []
+    shown = {}
     for kind, count in row.counts.items():
-        own = [quote for quote in quotes if quote.kind == kind]
+        own = [quote for side, quote in quotes if side == kind]
         if not own and not (count and kind in ("positive", "negative")):
             continue
         share = escape(words.percent(row.records_with(kind), group.records))
         opinions = ", ".join(f"{term} ({times:,})" for term, times in words.opinion_words(row, kind, 6))
-        said = "".join(
-            f'<blockquote dir="auto">{marked_html(quote_pieces(quote), signs=False)}'
-            f"{'' if quote.source is None else f' <small>{escape(one_line(str(quote.source), 60))}</small>'}"
-            "</blockquote>"
-            for quote in own
-        )
+        said = "".join(_quote(kind, quote) for quote in own)
         title = f"<h3>{count:,} {kind} <small>in {share} of the records</small></h3>"
-        sides.append(f'<div class="{kind}">{title}{page.note(opinions) if opinions else ""}{said}</div>')
-    facts = [", ".join(f"{count:,} {kind}" for kind, count in row.counts.items() if count)]
-    if len(row.spellings) > 1 or row.subject.title:
-        facts.append(one_line(", ".join(row.spellings[:20]), 300))
-    return f'<div class="columns">{"".join(sides)}</div>{page.note(" · ".join(facts))}'
+        shown[kind] = f'<div class="{kind}">{title}{page.note(opinions) if opinions else ""}{said}</div>'
+    others = [f"{count:,} {kind}" for kind, count in row.counts.items() if count and kind not in shown]
+    facts = [f"Also {', '.join(others)}."] if others else []
+    if row.subject.topic or row.subject.title or len({term.lower() for term in row.spellings}) > 1:
+        facts.append(f"Counted here: {one_line(', '.join(row.spellings), 300)}")
+    return f'<div class="columns">{"".join(shown.values())}</div>{page.note(" ".join(facts))}'
+
+
+def _quote(kind: str, quote: Quote) -> str:
+    source = "" if quote.source in (None, "") else f" <small>[{escape(one_line(str(quote.source), 60))}]</small>"
+    return f'<blockquote dir="auto">{marked_html(quote_pieces(kind, quote), signs=False)}{source}</blockquote>'
 
 
 def _in_bar_order(counts: dict[str, int]) -> dict[str, int]:

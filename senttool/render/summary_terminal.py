@@ -91,9 +91,9 @@ def _evidence(row: Row) -> Iterator[RenderableType]:
     if sides:
         yield Hanging("  ", Text("   ").join(sides))
     quotes = row.quotes()
-    for quote in quotes:
-        sign = Text(f"  {SIGNS[quote.kind]} ", COLOURS.get(quote.kind, ""))
-        yield Hanging(sign, Text.assemble("“", marked_text(quote_pieces(quote), signs=False), "”"))
+    for kind, quote in quotes:
+        sign = Text(f"  {SIGNS[kind]} ", COLOURS.get(kind, ""))
+        yield Hanging(sign, Text.assemble("“", marked_text(quote_pieces(kind, quote), signs=False), "”"))
     if quotes:
         yield Text()
 

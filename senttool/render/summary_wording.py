@@ -62,6 +62,6 @@ def groups_left_out(summary: Summary) -> str:
 
 def explain_figures(summary: Summary) -> str:
     return (
-        f"Share: of the judged records, those with such {WORDING[summary.per].mentions}. "
-        "Net: percent positive less percent negative."
+        f"Share: how many of the {'group’s ' if summary.settings.by else ''}records count in the row. "
+        "Net: % positive minus % negative."
     )

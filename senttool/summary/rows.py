@@ -1,17 +1,18 @@
 """The running counts of one subject, and of one group of records. Their size does not grow with the input."""
 
 from collections.abc import Callable, Iterable, Mapping
-from heapq import nlargest
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from senttool.predictions import KINDS, UNSURE, Mention
+from senttool.predictions import KINDS, UNSURE
 from senttool.summary.quotes import Quote, Shortlist
 
 _KEPT_PHRASES = 2000
 """A row that has met twice as many different phrases forgets all but this many of the commonest."""
 
 
-class Subject(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Subject:
     """What a row counts. `key` is None for items without one; `name` is this item's spelling of it."""
 
     key: str | None
@@ -49,25 +50,28 @@ class Row:
         self._sides: dict[str, Side] = {}
         self._spellings: dict[str, int] = {}
 
-    def add(self, subject: Subject, mention: Mention, kind: str, record_number: int, source: Any) -> None:
+    def add(self, subject: Subject, kind: str, opinions: Iterable[str], record_number: int) -> Shortlist:
+        """Count a mention, and return the list that may want its quote."""
         side = self._sides.get(kind) or self._sides.setdefault(kind, Side(self._quotes))
         side.mentions += 1
         if side.last_record != record_number:
             side.last_record = record_number
             side.records += 1
-            self.records += self._last_record != record_number
-            self._last_record = record_number
-        if subject.name is not None:
+            if self._last_record != record_number:
+                self._last_record = record_number
+                self.records += 1
+        if subject.name in self._spellings:
+            self._spellings[subject.name] += 1
+        elif subject.name is not None:
             _count(self._spellings, subject.name)
         if subject.title and not self.subject.title:
             self.subject = subject
-        rank = mention.confidence or 0.0
-        for start, end in mention.opinions:
-            _count(side.opinions, mention.text[start:end].lower())
-        if mention.opinions:
-            rank += 0.1  # A sentence with opinion words shows why.
-        if rank > side.shortlist.floor:
-            side.shortlist.offer(rank, mention, kind, source)
+        for phrase in opinions:
+            if phrase in side.opinions:
+                side.opinions[phrase] += 1
+            else:
+                _count(side.opinions, phrase)
+        return side.shortlist
 
     def merge(self, other: "Row") -> None:
         """Add the counts of the same subject in other records."""
@@ -121,11 +125,11 @@ class Row:
         )
         return sorted(found, key=lambda opinion: -opinion.mentions)
 
-    def quotes(self) -> list[Quote]:
+    def quotes(self) -> list[tuple[str, Quote]]:
         """Praise and complaints, the larger side first. A row with neither quotes what it has."""
         kinds = [kind for kind in ("positive", "negative") if kind in self._sides]
         kinds = sorted(kinds, key=self.count, reverse=True) or [max(self._sides, key=self.count)]
-        return [quote for kind in kinds for quote in self._sides[kind].shortlist.best(self._quotes)]
+        return [(kind, quote) for kind in kinds for quote in self._sides[kind].shortlist.best()]
 
 
 SORTS: dict[str, Callable[[Row], tuple[int, ...]]] = {
@@ -174,4 +178,4 @@ def _count(counts: dict[str, int], phrase: str, times: int = 1) -> None:
 
 
 def _commonest(counts: Mapping[str, int], count: int) -> list[str]:
-    return nlargest(count, counts, key=counts.__getitem__)
+    return sorted(counts, key=counts.__getitem__, reverse=True)[:count]

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
-from senttool.predictions import Mention
 from senttool.records import Record
 from senttool.summary.rows import Subject
 from senttool.terms import term_key
@@ -13,9 +12,9 @@ Per = Literal["aspect", "cited", "citing"]
 _NOBODY = Subject(None, None)
 
 
-def choose_per(record: Record, mention: Mention) -> Per:
+def choose_per(record: Record, item: dict[str, Any]) -> Per:
     """Citations name papers, or judge a whole sentence. Anything else is about aspects."""
-    is_whole_text = mention.term is None and not mention.opinions
+    is_whole_text = item.get("term") is None and "opinions" not in item
     return "cited" if "cited" in record.fields or "citing" in record.fields or is_whole_text else "aspect"
 
 
@@ -35,13 +34,13 @@ class Aspects:
         return Subject(key if topic is None else term_key(topic), name, topic)
 
 
-def paper_subject(record: Record, mention: Mention, per: Per) -> Subject:
+def paper_subject(record: Record, marker: str | None, per: Per) -> Subject:
     """A work that has only a marker gets a row for each paper, because "[3]" means another work in each."""
     paper = record.fields.get(per)
     if paper not in (None, ""):
         title = record.fields.get(f"{per}_title")
         return Subject(str(paper), str(paper), None, str(title) if title else None)
-    if per == "cited" and mention.term:
-        name = f"{' '.join(mention.term.split())} in {record.fields.get('citing') or 'an unnamed paper'}"
+    if per == "cited" and marker:
+        name = f"{' '.join(marker.split())} in {record.fields.get('citing') or 'an unnamed paper'}"
         return Subject(name, name)
     return _NOBODY
