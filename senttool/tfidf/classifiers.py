@@ -43,8 +43,12 @@ _ESTIMATORS: dict[Classifier, Callable[[], Any]] = {
 def fit_estimator(name: Classifier, vectors: Any, classes: np.ndarray, class_weight: ClassWeight, seed: int) -> Any:
     """A scikit-learn estimator fitted to sparse `vectors` and their class indices."""
     estimator = _ESTIMATORS[name]()
-    estimator.set_params(**{key: seed for key in estimator.get_params() if key.endswith("random_state")})
-    weights = compute_sample_weight("balanced", classes) if class_weight == "balanced" else None
+    wanted = {"random_state": seed, "class_weight": None if class_weight == "none" else class_weight}
+    settable = {key: wanted[own] for key in estimator.get_params() if (own := key.rpartition("__")[2]) in wanted}
+    estimator.set_params(**settable)
+    # Naive Bayes and the two boosters have no class weights, so their rows are weighted instead.
+    weighs_rows = class_weight == "balanced" and class_weight not in settable.values()
+    weights = compute_sample_weight("balanced", classes) if weighs_rows else None
     try:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the held-out scores tell more
             return estimator.fit(vectors, classes, sample_weight=weights)
