@@ -12,6 +12,7 @@ from senttool.readers.source import Source
 from senttool.readers.works import Work, citation_fields, find_doi, normalise_title
 from senttool.records import Record, Span
 
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
 _YEAR = re.compile(r"\b(?:19|20)\d\d")
 _NAME = re.compile(r"\b[^\W\d_a-z][\w'’-]+")
 
@@ -56,7 +57,7 @@ def _part(parent: Any, key: str, kind: type) -> Any:
     """A member that may be missing or null, and is then empty."""
     value = parent.get(key) if isinstance(parent, dict) else None
     if value is not None and not isinstance(value, kind):
-        raise BadRecord(f"`{key}` is not {({dict: 'an object', list: 'a list', str: 'a string'})[kind]}")
+        raise BadRecord(f"`{key}` is not {_KINDS[kind]}")
     return value or kind()
 
 
