@@ -9,14 +9,15 @@ from typing import Any
 from senttool.errors import BadRecord, UsageError
 from senttool.fields import Fields
 from senttool.names import PREDICTED_COLUMNS, fold
-from senttool.records import ERROR_KEY, PREDICTION_KEY, SKIPPED_KEY, Gold, Record, Task, Text
+from senttool.records import ERROR_KEY, LABELS, PREDICTION_KEY, SKIPPED_KEY, Gold, Record, Task, Text
 from senttool.sheet import PREFIX
 
 _HEAD_GOOD_RECORDS = 100
 _HEAD_RECORDS = 10_000
 _OFFSET_KEYS = ("start", "end", "from", "to")
 _CITATION_KEYS = frozenset({"citing", "cited"})
-_ASPECT_ITEM_KEYS = ("query", "aspect_confidence", "opinions")
+_ASPECT_ITEM_KEYS = ("query", "aspect_confidence", "score_conflict")
+"""Keys of an item, or columns of a predicted table, that citations do not have."""
 
 
 @dataclass(slots=True)
@@ -28,6 +29,11 @@ class Case:
     gold: list[Gold]
     items: Any = ()
     found: Any = None
+
+    @property
+    def is_unreadable(self) -> bool:
+        """Whether this is a bad record without a label that could be counted."""
+        return not self.gold and self.record.error is not None
 
 
 class Cases:
@@ -47,6 +53,7 @@ class Cases:
         good = [record for record in head if record.error is None]
         self.predicted = any(map(self._is_predicted, good))
         self.task = task or next(filter(None, map(self._tell_task, good)), None)
+        self.is_task_guessed = False
         self._text_fields: set[str] | None = None if fields.text else set()
         self._learn_text_fields(good)
         self._cases = self._read_all(fields.require(chain(head, records)))
@@ -54,13 +61,13 @@ class Cases:
     def __iter__(self) -> Iterator[Case]:
         return self._cases
 
-    def settle_task(self) -> Task:
+    def settle_task(self) -> Task | None:
         """The task. If nothing has told it yet, this reads on to the first labelled record."""
         ahead = []
         while self.task is None and (case := next(self._cases, None)):
             ahead.append(case)
         self._cases = chain(ahead, self._cases)
-        return self.task or "citation"
+        return self.task
 
     def is_complete(self, record: Record) -> bool:
         try:
@@ -105,7 +112,7 @@ class Cases:
         task = self.task = self.task or self._tell_task(record)
         gold = self.fields.gold(record, texts, task or "citation")
         if task is None and gold is not None:
-            self.task = "citation"
+            self.task, self.is_task_guessed = "citation", True
         return texts, gold
 
     def _read_bad(self, record: Record) -> Case:
@@ -142,7 +149,7 @@ class Cases:
         keys = set(map(fold, record.fields))
         if keys & _CITATION_KEYS and not (self.fields.aspect or keys & {"aspect", "aspects"}):
             return "citation"
-        has_aspect_columns = any(PREFIX + key in record.fields for key in _ASPECT_ITEM_KEYS)
+        has_aspect_columns = any(record.fields.get(PREFIX + key) for key in _ASPECT_ITEM_KEYS)
         return "absa" if has_aspect_columns or self.fields.names_aspects(record) else None
 
     def _learn_text_fields(self, records: Sequence[Record]) -> bool:
@@ -176,13 +183,18 @@ def _read_head(records: Iterator[Record]) -> list[Record]:
 def _row_items(record: Record, gold: Gold) -> list[dict[str, Any]]:
     """The one item of a row that `--format csv` wrote. The row's label is about that item, so it counts as given."""
     start, end = gold.span or (None, None)
-    item = {"term": gold.term, "start": start, "end": end, "query": gold.term}
-    confidence = str(record.fields.get(PREFIX + "confidence") or "").replace(",", ".")
+    item: dict[str, Any] = {"term": gold.term, "start": start, "end": end, "query": gold.term}
+    item |= {"polarity": record.fields[PREFIX + "polarity"] or None, "confidence": _row_number(record, "confidence")}
+    scores = {label: _row_number(record, f"score_{label}") for label in LABELS["absa"]}
+    return [{**item, "scores": {label: score for label, score in scores.items() if score is not None}}]
+
+
+def _row_number(record: Record, name: str) -> float | None:
+    cell = record.fields.get(PREFIX + name)
     try:
-        number = float(confidence) if confidence else None
+        return None if cell in (None, "") else float(str(cell).replace(",", "."))
     except ValueError:
-        raise BadRecord(f"{PREFIX}confidence must be a number, and is {confidence[:40]!r}") from None
-    return [{**item, "polarity": record.fields[PREFIX + "polarity"] or None, "confidence": number}]
+        raise BadRecord(f"{PREFIX}{name} must be a number, and is {cell!r:.40}") from None
 
 
 def _without_offsets(fields: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,8 +67,10 @@ class _Evaluation:
     def report(self) -> dict[str, Any]:
         from senttool.scoring.resampling import intervals
 
-        with ExitStack() as stack:
-            self._score(stack.enter_context(closing(self._answered())) if self._bundle else self._cases)
+        if self._bundle:
+            self._score_model(self._bundle)
+        else:
+            self._score(self._cases)
         run, options, task = self._run, self._options, self._cases.task or "citation"
         scores = run.scorer.scores(run.finds) if run.scorer.blocks else {}
         self._check(scores, task)
@@ -89,7 +91,7 @@ class _Evaluation:
             "signature": self._signature(task, scores),
         }
         report = {key: value for key, value in report.items() if value is not None}
-        return {**report, "notes": list(explain(report))}
+        return {**report, "notes": list(explain(report, self._cases.is_task_guessed and self._bundle is not None))}
 
     def _choose_model(self) -> Bundle | None:
         cases, options = self._cases, self._options
@@ -104,33 +106,33 @@ class _Evaluation:
             raise UsageError(
                 f"the records have no `{options.key}`. Check --prediction, or leave it out to run a model."
             )
-        bundle = open_bundle(options.model, cases.task or (None if options.model else cases.settle_task()))
+        if options.model is None and cases.settle_task() is None:
+            return None  # No record has a label.
+        bundle = open_bundle(options.model, cases.task)
         if bundle.meta["task"] not in LABELS:
             raise UsageError(f"{options.model} does not judge sentiment. Name a model for absa or citation.")
         cases.task = bundle.meta["task"]
         return bundle
 
-    def _answered(self) -> Any:
+    def _score_model(self, bundle: Bundle) -> None:
         from senttool.scoring.model_run import run_model
 
-        assert self._bundle
         options = self._options
-        return run_model(
-            self._cases, self._bundle, check_language=options.check_language, jobs=options.jobs, device=options.device
-        )
+        with closing(run_model(self._cases, bundle, options.check_language, options.jobs, options.device)) as answered:
+            self._score(answered)
 
     def _score(self, cases: Iterable[Case]) -> None:
         run, by, rival, records = self._run, self._options.by, self._rival, self._records
         for case in cases:
             comparison, record = run.add(case), case.record
-            self._provenance.add(case)
-            if by and (case.gold or record.error is None):
-                run.scorer.add_to_group(self._group(record, by), comparison)
-            if rival:
-                rival.add(case, comparison)
-            records[
-                "bad" if record.error is not None else "skipped" if record.fields.get(SKIPPED_KEY) else "scored"
-            ] += 1
+            if comparison is not None:
+                self._provenance.add(case)
+                if by:
+                    run.scorer.add_to_group(self._group(record, by), comparison)
+                if rival:
+                    rival.add(case, comparison)
+            state = "bad" if record.error is not None else "skipped" if record.fields.get(SKIPPED_KEY) else "scored"
+            records[state] += 1
             self._on_record(record)
 
     def _count_unlabelled(self, record: Record) -> None:

@@ -26,7 +26,7 @@ class _AlreadyRead(Fields):
 
 
 def run_model(
-    cases: Iterable[Case], bundle: Bundle, *, check_language: bool, jobs: int | None, device: str
+    cases: Iterable[Case], bundle: Bundle, check_language: bool, jobs: int | None, device: str
 ) -> Generator[Case, None, None]:
     """Fill in each case's `items` for its gold aspects or marker and, for aspects, what the model `found` unaided."""
     finds = bundle.meta["task"] == "absa"

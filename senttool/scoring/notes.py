@@ -10,7 +10,9 @@ _LEFT_OUT = {
 }
 
 
-def explain(report: dict[str, Any]) -> Iterator[str]:
+def explain(report: dict[str, Any], is_task_guessed: bool) -> Iterator[str]:
+    if is_task_guessed:
+        yield "the records have labels but no aspects, so they were taken for citations; see --aspect-field"
     yield from _on_training_texts(report["seen"])
     yield from _on_records(report)
     if report.get("aspects") == "mixed":

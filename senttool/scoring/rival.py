@@ -18,7 +18,7 @@ class Rival:
         if not run.cases.predicted:
             raise UsageError(f"--against: {name} carries no predictions. Name a file that `senttool predict` wrote.")
         self._name, self._run, self._on_record = name, run, on_record
-        self._cases: Iterator[Case] = iter(run.cases)
+        self._cases: Iterator[Case] = self._readable_cases()
         self._only_right = {"this": 0, "other": 0}
 
     def add(self, ours: Case, our_comparison: Comparison) -> None:
@@ -32,6 +32,7 @@ class Rival:
                 f"--against: {theirs.record.file}:{theirs.record.line} and {place} differ in text or labels. {_REMEDY}"
             )
         comparison = self._run.add(theirs)
+        assert comparison is not None
         self._on_record(theirs.record)
         for (gold, this), (_, other) in zip(our_comparison.verdicts, comparison.verdicts, strict=True):
             if this["polarity"] != other["polarity"] and gold.label in (this["polarity"], other["polarity"]):
@@ -51,6 +52,13 @@ class Rival:
             "metrics": paired_test(ours.scorer.blocks, self._run.scorer.blocks, metrics, seed),
             "only_right": self._only_right,
         }
+
+    def _readable_cases(self) -> Iterator[Case]:
+        for case in self._run.cases:
+            if case.is_unreadable:
+                self._on_record(case.record)
+            else:
+                yield case
 
 
 def _is_same(ours: Case, theirs: Case) -> bool:

@@ -32,8 +32,10 @@ class Run:
     def finds(self) -> bool:
         return self.aspects not in (None, "given")
 
-    def add(self, case: Case) -> Comparison:
-        """Count a case. If its prediction cannot be used, its record becomes bad and its gold is missed."""
+    def add(self, case: Case) -> Comparison | None:
+        """Count a case, unless it is unreadable. If its prediction cannot be used, it becomes bad and is missed."""
+        if case.is_unreadable:
+            return None
         try:
             comparison = self._compare(case, _checked(case.items, case))
         except BadRecord as error:
