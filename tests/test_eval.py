@@ -336,6 +336,12 @@ def test_running_a_model_gives_the_scores_of_both_pipelines(cli, score, fake):
     assert score(LABELLED, "--model", fake, "--jobs", "1", "--language", "any", code=1)["records"]["skipped"] == 0
 
 
+def test_a_model_that_cannot_find_aspects_is_scored_on_given_ones(score, fake):
+    write_model(fake, settings={"finds_aspects": False})
+    report = score(LABELLED[:2], "--model", fake, "--jobs", "1")
+    assert (report["aspects"], report["accuracy"], "found" in report) == ("given", 1, False)
+
+
 def test_the_task_is_told_by_a_late_label_and_picks_the_default_model(score, fake, tmp_path, monkeypatch):
     models = {"absa": fake, "citation": write_model(tmp_path / "citation", "citation").path}
     monkeypatch.setattr("senttool.bundle.shipped_path", models.__getitem__)

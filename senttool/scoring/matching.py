@@ -71,12 +71,12 @@ class Comparison:
     def _answers(self, items: Sequence[Item]) -> list[Sequence[Item]]:
         """Each gold item's answers, the most confident first: by offsets if both have them, else by term."""
         several = self._several_texts
-        placed = {}
+        placed: dict[Any, Sequence[Item]] = {}
         for item in items:
             span = (item.get("start"), item.get("end"))
             placed[(item.get("field"), span) if several else span] = (item,)
         answers: list[Sequence[Item]] = []
-        waiting = []
+        waiting: list[tuple[int, str]] = []
         for term, gold_span, _, field, _, _ in self._gold:
             answer = placed.get((field, gold_span) if several else gold_span, ())
             if not answer and term is not None and (gold_span is None or several or _NOWHERE in placed):

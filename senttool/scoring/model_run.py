@@ -28,20 +28,22 @@ class _AlreadyRead(Fields):
 def run_model(
     cases: Iterable[Case], bundle: Bundle, check_language: bool, jobs: int | None, device: str
 ) -> Generator[Case, None, None]:
-    """Fill in each case's `items` for its gold aspects or marker and, for aspects, what the model `found` unaided."""
-    finds = bundle.meta["task"] == "absa"
+    """Fill in each case's `items` for its gold aspects or marker and what the model `found` unaided, if it can."""
+    is_absa = bundle.meta["task"] == "absa"
+    finds = is_absa and bundle.meta["settings"].get("finds_aspects", True)
     waiting: deque[Case] = deque()
 
     def questions() -> Iterator[Record]:
         for case in cases:
             waiting.append(case)
             texts = case.texts if case.record.error is None else [Text(None, "")]
-            if finds:
+            if is_absa:
                 queries = [Query(gold.term, gold.span, gold.field) for gold in case.gold if gold.term is not None]
                 yield Record({"texts": texts, "queries": queries})
-                yield Record({"texts": texts})
             else:
                 yield Record({"texts": texts, "marker": case.gold[0].span if case.record.error is None else None})
+            if finds:
+                yield Record({"texts": texts})
 
     settings = Settings(given=True, check_language=check_language)
     answers = predict_records(questions(), bundle, _AlreadyRead(), settings, jobs=jobs, device=device, prompt=False)

@@ -25,7 +25,7 @@ class Run:
         if self.cases.task != "absa":
             return None
         if not self.cases.predicted:
-            return "both"
+            return "both" if self._found else "given"
         return "found" if not self._given else "mixed" if self._found else "given"
 
     @property
@@ -61,6 +61,7 @@ class Run:
         else:
             comparison.add_given(items)
             self._given = self._given or bool(items)
+            self._found = self._found or case.found is not None
             # Without items, nothing tells which kind of run this is: the gold is missed in either.
             if case.found is not None or not items:
                 comparison.add_found(found, self.cases.is_complete(case.record), with_accuracy=False)
