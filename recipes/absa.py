@@ -95,10 +95,10 @@ class Recipe:
     def focused_rows(self, rng: random.Random) -> list[Row]:
         """Mostly the corpora that mark every aspect, with contrasts and negations added."""
         train, sample = self.reviews.train, self.reviews.sample
-        rows = [*train["restaurants"], *train["laptops"], *train["written"], *rng.sample(train["mams"], 1800)]
-        rows += [*sample("dmaste", 300, rng), *sample("oats", 600, rng)]
-        rows += [*joined(train["restaurants"], 600, rng), *joined(train["laptops"], 700, rng)]
-        return [*rows, *flipped([*train["written"], *sample("oats", 2500, rng)], rng)]
+        rows = [row for row in train["restaurants"] + train["laptops"] if row["aspects"] or rng.random() < 0.5]
+        rows += [*train["written"], *rng.sample(train["mams"], 1400), *sample("dmaste", 120, rng)]
+        rows += [*joined(train["restaurants"], 350, rng), *joined(train["laptops"], 450, rng)]
+        return [*rows, *flipped([*rng.sample(train["written"], 1000), *sample("oats", 1200, rng)], rng)]
 
     def file(self, name: str, make_rows: Callable[[random.Random], list[Row]]) -> Path:
         path = self.work / f"{name}.jsonl"

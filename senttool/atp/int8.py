@@ -43,7 +43,7 @@ def dequantize_into(module: nn.Module, stored: Mapping[str, Tensor]) -> None:
 def fused_attention(_module: Any, query: Tensor, key: Tensor, value: Tensor, _mask: Any, **options: Any) -> Any:
     """An attention function for transformers, for one unpadded sentence. Inputs are [1, heads, pieces, size]."""
     heads, size = _module.config.num_attention_heads, _module.config.hidden_size
-    flat = [part.transpose(1, 2).reshape(1, -1, size) for part in (query, key, value)]
+    flat = [part._base for part in (query, key, value)]  # each is a view of the projection, which the operator takes
     attributes = {"num_heads_i": heads, "scale_f": options.get("scaling") or (size // heads) ** -0.5}
     return _operator("MultiHeadAttention", flat, [1, None, size], attributes), None
 
