@@ -151,6 +151,15 @@ def test_adapting_reports_before_and_inherits_seen_texts(train, tmp_path):
     assert count_seen(open_bundle(tmp_path / "model"), ["old text", "new text", "first check"]) == 2
 
 
+@pytest.mark.parametrize(("items", "language", "inherits"), [(10, None, True), (200, "any", False)])
+def test_adapting_keeps_the_language_and_on_few_rows_the_calibration(train, tmp_path, items, language, inherits):
+    train([example("old")], [example("check", "positive")], "old", language="en")
+    old = open_bundle(tmp_path / "old")
+    train([example("new")], [example(f"mistake {at}") for at in range(items)], initial=old, language=language)
+    meta = open_bundle(tmp_path / "model").meta
+    assert (meta["calibration"] == old.meta["calibration"], "language" in meta) == (inherits, inherits)
+
+
 def test_an_interrupted_training_leaves_the_older_model(train, tmp_path):
     def interrupted(train, held_out, folder):
         (folder / "weights").write_text("half")

@@ -24,7 +24,8 @@ Validation = Annotated[
     option("--validation", "FILE", "Hold out this labelled file, not 15% of the input. May be repeated."),
 ]
 ModelLanguage = Annotated[
-    Literal["en", "any"], option("--language", None, "With en, the model leaves text in other languages unjudged.")
+    Literal["en", "any"] | None,
+    option("--language", None, "With en, the model leaves other languages unjudged. By default as --init, else any."),
 ]
 ReportFormat = Annotated[
     Literal["jsonl", "table"] | None,
@@ -42,7 +43,7 @@ def train_and_report(
     output: Path,
     force: bool,
     seed: int,
-    language: str = "any",
+    language: str | None = None,
     format: Literal["jsonl", "table"] | None = None,
     initial: Bundle | None = None,
 ) -> None:
@@ -75,7 +76,7 @@ def train_and_report(
             seed=seed,
             notify=note,
             initial=initial,
-            language=None if language == "any" else language,
+            language=language,
         )
         if choose_format(format) == "table":
             _draw(report, stream)

@@ -63,7 +63,7 @@ def citation(
     device: options.Device = "auto",
     validation: train.Validation = None,
     seed: train.Seed = 0,
-    language: train.ModelLanguage = "any",
+    language: train.ModelLanguage = None,
     text: options.TextFields = None,
     label_field: options.LabelField = None,
     labels: options.Labels = None,

@@ -7,6 +7,7 @@ import numpy as np
 
 from senttool.backend import Judgement, Request
 from senttool.bundle import Bundle
+from senttool.explanation import leave_out_weights
 from senttool.records import Span
 from senttool.tfidf.model import Model
 from senttool.tfidf.tokens import passages, token_spans, tokenize
@@ -24,7 +25,7 @@ class TfidfBackend:
 
     def __init__(self, model: Model, bias: Sequence[float]) -> None:
         self._model = model
-        self._bias = np.array(bias, dtype=np.float64).reshape(len(model.labels))
+        self._bias = bias
 
     def judge(
         self, requests: Sequence[Request], *, explain: bool = False, aspect_threshold: float | None = None
@@ -40,23 +41,15 @@ class TfidfBackend:
         return Judgement(citation.marker, logits, self._explain(citation, np.array(own)) if explain else None)
 
     def _explain(self, citation: _Citation, passage_logits: np.ndarray) -> list[tuple[int, int, float]]:
-        """Weigh each token by how much of the answer's lead is lost without it. The weights sum to 1, or are all 0.
-
-        Only the token's own passage is judged again, so the time is linear in the length of the text.
-        """
         runs = citation.passages
         places = [(passage, at) for passage, run in enumerate(runs) for at in range(run.start, run.stop)]
         shortened = self._model.logits(
             citation.tokens[runs[passage].start : at] + citation.tokens[at + 1 : runs[passage].stop]
             for passage, at in places
         )
-        whole = passage_logits.mean(axis=0) + self._bias
-        without = whole + (shortened - passage_logits[[passage for passage, _ in places]]) / len(runs)
-        answer = int(whole.argmax())
-        losses = np.maximum(_lead(whole[np.newaxis], answer) - _lead(without, answer), 0)
-        weights = losses / (losses.sum() or 1)
+        weights = leave_out_weights(passage_logits, shortened, [passage for passage, _ in places], self._bias)
         spans = token_spans(citation.text, citation.marker)
-        return [(*spans[at], weight) for (_, at), weight in zip(places, weights.tolist(), strict=True)]
+        return [(*spans[at], weight) for (_, at), weight in zip(places, weights, strict=True)]
 
 
 def load(bundle: Bundle) -> TfidfBackend:
@@ -66,8 +59,3 @@ def load(bundle: Bundle) -> TfidfBackend:
 def _read(text: str, marker: Span | None) -> _Citation:
     tokens = tokenize(text, marker)
     return _Citation(text, marker, tokens, passages(text, marker, tokens))
-
-
-def _lead(logits: np.ndarray, answer: int) -> np.ndarray:
-    """How far the class `answer` is ahead of the best other one, in each row."""
-    return logits[:, answer] - np.delete(logits, answer, axis=1).max(axis=1)

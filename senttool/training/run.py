@@ -18,9 +18,10 @@ Trainer = Callable[[list[Example], list[Example], Path], dict[str, Any]]
 """Takes the training part, the held-out part and a folder. Writes its files, and returns `backend`, `labels`,
 `settings` and anything else for `meta.json`."""
 
+_ITEMS_TO_RECALIBRATE = 200
+"""An adapted model keeps its starting model's calibration below this: a few corrected mistakes would distort it."""
 _CHOSEN_ON_HELD_OUT = (
-    "the held-out part also chose the calibration and, for a network, the epoch, so these scores run a little high; "
-    "`senttool eval` on other data gives an unbiased figure"
+    "the held-out part also chose {}, so these scores run a little high; `senttool eval` on other data does not"
 )
 
 
@@ -39,7 +40,8 @@ def train_model(
 ) -> dict[str, Any]:
     """Write a model folder, whole or not at all, and return the report on it.
 
-    `initial` is the model that the trainer starts from. With `language` "en", the model judges only English.
+    `initial` is the model that the trainer starts from. With `language` "en", the model judges only English;
+    with None, it does as `initial` does.
     """
     train, held_out = split(examples, seed) if validation is None else _without(examples, validation, notify)
     for finding in audit(train, held_out, task):
@@ -48,12 +50,16 @@ def train_model(
     before = _score(initial, held_out, task)[0] if initial else None
     with staged_folder(output, force) as folder:
         meta = {"task": task, **trainer(train, held_out, folder), "seed": seed, "data": data}
-        if language:
-            meta["language"] = language
+        if (language or (initial and initial.meta.get("language"))) == "en":
+            meta["language"] = "en"
         write_seen(folder, (example.text for example in train), initial)
         meta["calibration"] = {"temperature": 1.0, "bias": [0.0] * len(meta["labels"])}
-        scores, meta["calibration"] = _score(write_meta(folder, meta), held_out, task, calibrate=True)
-        notes = [_CHOSEN_ON_HELD_OUT]
+        chosen = "the calibration and, for a network, the epoch"
+        calibrate = True
+        if initial and before and before["n"] < _ITEMS_TO_RECALIBRATE and initial.labels == list(meta["labels"]):
+            meta["calibration"], chosen, calibrate = initial.meta["calibration"], "the epoch", False
+        scores, meta["calibration"] = _score(write_meta(folder, meta), held_out, task, calibrate=calibrate)
+        notes = [_CHOSEN_ON_HELD_OUT.format(chosen)]
         if initial and before:
             notes += _progress_notes(before, scores, count_seen(initial, (example.text for example in held_out)))
             scores["before"] = before
@@ -84,7 +90,8 @@ def _score(
     scores = answers.scores(calibration)
     if task == "absa":
         scores["aspects"] = "given"
-    if complete := [example for example in held_out if example.complete]:
+    complete = [example for example in held_out if example.complete]
+    if complete and bundle.meta["settings"].get("finds_aspects") is not False:
         scores["found"] = score_found(backend, bundle.labels, complete, calibration)
     return scores, calibration
 
