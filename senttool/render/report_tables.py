@@ -143,7 +143,7 @@ def _against(report: Report) -> Table | None:
         for metric, test in against["metrics"].items()
     ]
     headers = ["", "this", "other", "difference", "95% interval", "p", "better"]
-    caption = "Only this run got {this:,} items right, and only the other {other:,}.".format(**against["only_right"])
+    caption = "Right only in this run: {this:,}. Right only in the other: {other:,}.".format(**against["only_right"])
     return Table("against", f"Against {one_line(against['file'])}", headers, rows, range(1, 6), caption)
 
 
