@@ -3,7 +3,7 @@
 `ask` and `attach` run beside the reader. `Annotator` holds the model, and may run in another process.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from senttool.fields import Fields
 from senttool.items import Item, ItemBuilder, unjudged_item
 from senttool.language import is_foreign
 from senttool.loading import load_backend
+from senttool.ordered import Work
 from senttool.records import ERROR_KEY, PREDICTION_KEY, SKIPPED_KEY, Query, Record, Span, Text
 from senttool.terms import locate
 
@@ -54,12 +55,12 @@ class Answer(NamedTuple):
     skipped: bool
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     """What one item is about. No `text` means that the query does not occur."""
 
     text: Text | None
     span: Span | None
-    query: str | None
+    query: str | None = None
 
 
 def ask(record: Record, task: str, fields: Fields, settings: Settings) -> Question | None:
@@ -80,6 +81,26 @@ def ask(record: Record, task: str, fields: Fields, settings: Settings) -> Questi
         return None
     find = named is None and (settings.given or not settings.terms)
     return Question(texts, find, [*(named or ()), *map(Query, settings.terms)])
+
+
+def as_work(
+    records: Iterable[Record], task: str, fields: Fields, settings: Settings, on_unnamed: Callable[[], object]
+) -> Iterator[Work]:
+    """Each record with its question. `on_unnamed` is called for one that was to name its aspects and names none."""
+    for record in records:
+        question = ask(record, task, fields, settings)
+        if question and question.find and settings.given:
+            on_unnamed()
+        yield Work(record, question, sum(len(text.text) for text in question.texts) if question else 0)
+
+
+def named_places(question: Question) -> list[Place]:
+    """Each occurrence of each query, in the order asked."""
+    places: list[Place] = []
+    for query in question.queries:
+        found = [Place(text, span, query.term) for text, span in locate(query, question.texts)]
+        places += found or [Place(None, None, query.term)]
+    return places
 
 
 def attach(record: Record, answer: Answer, settings: Settings) -> None:
@@ -117,16 +138,12 @@ class Annotator:
     def _skips(self, question: Question) -> bool:
         return self._checks_language and is_foreign("\n".join(text.text for text in question.texts))
 
-    def _places(self, question: Question) -> list[_Place]:
+    def _places(self, question: Question) -> list[Place]:
         if self._bundle.meta["task"] == "citation":
-            return [_Place(question.texts[0], question.marker, None)]
-        places: list[_Place] = []
-        for query in question.queries:
-            found = [_Place(text, span, query.term) for text, span in locate(query, question.texts)]
-            places += found or [_Place(None, None, query.term)]
-        return places
+            return [Place(question.texts[0], question.marker)]
+        return named_places(question)
 
-    def _items(self, question: Question, places: list[_Place], replies: Iterator[list[Judgement]] | None) -> list[Item]:
+    def _items(self, question: Question, places: list[Place], replies: Iterator[list[Judgement]] | None) -> list[Item]:
         """Take this question's replies, in the order of `_requests`."""
         items: list[Item] = []
         judgements: dict[Text | None, Iterator[Judgement]] = {}
@@ -141,13 +158,15 @@ class Annotator:
                 item = self._builder.build(text_, next(judgements[text_]))
             else:
                 item = unjudged_item(text_, span)
+                if text_ is None and any(text.field for text in question.texts):
+                    item["field"] = None
             if query is not None:
                 item["query"] = query
             items.append(item)
         return items
 
 
-def _wanted(question: Question, places: list[_Place]) -> Iterator[tuple[Text, list[Span | None] | None]]:
+def _wanted(question: Question, places: list[Place]) -> Iterator[tuple[Text, list[Span | None] | None]]:
     """Each text that has words, with the spans to judge in it, or None to find them."""
     for text in question.texts:
         if text.text and not text.text.isspace():
@@ -157,5 +176,5 @@ def _wanted(question: Question, places: list[_Place]) -> Iterator[tuple[Text, li
                 yield text, spans
 
 
-def _requests(question: Question, places: list[_Place]) -> list[Request]:
+def _requests(question: Question, places: list[Place]) -> list[Request]:
     return [Request(text.text, spans) for text, spans in _wanted(question, places)]

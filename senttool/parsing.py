@@ -4,18 +4,17 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, partial
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
-from senttool.annotator import Annotator, Question, Settings, ask
+from senttool.annotator import Annotator, Place, Question, Settings, as_work, named_places
 from senttool.atp.passages import Passage, passage_index, review_passages
 from senttool.bundle import open_bundle
 from senttool.fields import Fields
-from senttool.ordered import Work, map_in_order
-from senttool.records import Record, Span, Text
+from senttool.ordered import map_in_order
+from senttool.records import Record, Text
 from senttool.syntax import Parser, Tree, import_spacy_without_torch
-from senttool.terms import locate
 from senttool.trees import tree_distances
 from senttool.workers import local_pool
 
@@ -23,14 +22,6 @@ LONGEST_SENTENCE = 96
 """A longer run of words is parsed in parts, which bounds each aspect's list of distances."""
 _BATCH_CHARACTERS = 12_000
 _SENTENCES_AT_ONCE = 256
-
-
-class _Aspect(NamedTuple):
-    """No `text` means that the query does not occur, and no `query` that the model found the aspect."""
-
-    text: Text | None
-    span: Span | None
-    query: str | None = None
 
 
 def parse_records(
@@ -41,22 +32,15 @@ def parse_records(
     parser: str | None = None,
     model: str | None = None,
     jobs: int | None = 1,
-    on_unnamed: Callable[[], None] = lambda: None,
+    on_unnamed: Callable[[], object] = lambda: None,
 ) -> Generator[Record, None, None]:
     """Yield each record, in order, with its error or its syntax, which is already JSON (an `orjson.Fragment`).
 
     `model` finds the aspects where `settings` and the record name none.
     """
-
-    def works() -> Iterator[Work]:
-        for record in records:
-            question = ask(record, "absa", fields, settings)
-            if question and question.find and settings.given:
-                on_unnamed()
-            yield Work(record, question, sum(len(text.text) for text in question.texts) if question else 0)
-
+    works = as_work(records, "absa", fields, settings, on_unnamed)
     open_pool = local_pool(partial(SyntaxAnnotator, parser, model), jobs)
-    with closing(map_in_order(works(), open_pool, _BATCH_CHARACTERS)) as answered:
+    with closing(map_in_order(works, open_pool, _BATCH_CHARACTERS)) as answered:
         for record, syntax in answered:
             if syntax is not None:
                 record.add(settings.into, orjson.Fragment(syntax))
@@ -84,30 +68,27 @@ class SyntaxAnnotator:
     def _finder(self) -> Annotator:
         return Annotator(open_bundle(self._model, "absa"), Settings())
 
-    def _aspects(self, question: Question) -> list[_Aspect]:
+    def _aspects(self, question: Question) -> list[Place]:
         aspects = []
         if question.find:
             texts = {text.field: text for text in question.texts}
             items = self._finder([Question(question.texts, find=True)])[0].items
             for item in items:
                 if item["start"] is not None and item["end"] is not None:
-                    aspects.append(_Aspect(texts[item.get("field")], (item["start"], item["end"])))
-        for query in question.queries:
-            found = [_Aspect(text, span, query.term) for text, span in locate(query, question.texts)]
-            aspects += found or [_Aspect(None, None, query.term)]
-        return aspects
+                    aspects.append(Place(texts[item.get("field")], (item["start"], item["end"])))
+        return aspects + named_places(question)
 
     def _trees(self, passages: Iterator[Passage]) -> Iterator[Tree]:
         while batch := list(islice(passages, _SENTENCES_AT_ONCE)):
             yield from self._parser.trees([[form.lstrip(" ") or form for form in passage.forms] for passage in batch])
 
 
-def _passages(text: Text, aspects: Sequence[_Aspect]) -> list[Passage]:
+def _passages(text: Text, aspects: Sequence[Place]) -> list[Passage]:
     spans = [aspect.span for aspect in aspects if aspect.span and aspect.text == text]
     return review_passages(text.text, spans, LONGEST_SENTENCE)
 
 
-def _syntax(passages: dict[Text, list[Passage]], aspects: Sequence[_Aspect], trees: Iterator[Tree]) -> bytes:
+def _syntax(passages: dict[Text, list[Passage]], aspects: Sequence[Place], trees: Iterator[Tree]) -> bytes:
     """Take the trees of these passages from `trees`."""
     tokens, sentences, count = [], [], 0
     parsed: dict[Text, list[tuple[int, Tree]]] = {text: [] for text in passages}

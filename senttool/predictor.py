@@ -1,16 +1,16 @@
 """Records in, predicted records out."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from functools import partial
 
-from senttool.annotator import Annotator, Settings, ask, attach
+from senttool.annotator import Annotator, Settings, as_work, attach
 from senttool.backend import Backend
 from senttool.bundle import Bundle
 from senttool.errors import UsageError, require_extra
 from senttool.fields import Fields
 from senttool.loading import choose_device
-from senttool.ordered import PoolOpener, Work, map_in_order
+from senttool.ordered import PoolOpener, map_in_order
 from senttool.records import Record
 from senttool.workers import local_pool
 
@@ -33,7 +33,7 @@ def predict_records(
     cluster: str | None = None,
     backend: Backend | None = None,
     prompt: bool = True,
-    on_unnamed: Callable[[], None] = lambda: None,
+    on_unnamed: Callable[[], object] = lambda: None,
 ) -> Generator[Record, None, None]:
     """Yield each record, in order, with its prediction or its error.
 
@@ -55,14 +55,8 @@ def predict_records(
         here = partial(Annotator, bundle, settings, device, backend)
         open_pool = local_pool(partial(Annotator, bundle, settings), 1 if device == "cuda" else jobs, here)
 
-    def works() -> Iterator[Work]:
-        for record in records:
-            question = ask(record, bundle.meta["task"], fields, settings)
-            if question and question.find and settings.given:
-                on_unnamed()
-            yield Work(record, question, sum(len(text.text) for text in question.texts) if question else 0)
-
-    with closing(map_in_order(works(), open_pool, batch, prompt=prompt)) as answered:
+    works = as_work(records, bundle.meta["task"], fields, settings, on_unnamed)
+    with closing(map_in_order(works, open_pool, batch, prompt=prompt)) as answered:
         for record, answer in answered:
             if answer is not None:
                 attach(record, answer, settings)

@@ -115,7 +115,8 @@ def test_each_item_says_its_field(absa):
         ("review.body", "battery", "positive"),
         ("review.body", "screen", "positive"),
     ]
-    asked = absa(*fields, "--aspect", "battery", "--aspect", "screen", stdin=[record]).records[0]
+    asked = absa(*fields, "--aspect", "battery", "--aspect", "screen", "--aspect", "fan", stdin=[record]).records[0]
+    assert asked["prediction"].pop()["field"] is None
     assert places(asked, "field", "start", "polarity") == [
         ("review.body", 5, "positive"),
         ("title", 4, "negative"),

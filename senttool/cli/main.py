@@ -7,9 +7,6 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-import typer
-
-from senttool.cli.messages import note
 from senttool.errors import SenttoolError
 
 FAILED = 2
@@ -21,16 +18,20 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasa
 def run(arguments: Sequence[str]) -> int:
     """Run a command line in this process, and return its exit status."""
     try:
+        import typer  # here, so that Ctrl-C is quiet from the start
+
         from senttool.cli.app import app
 
         typer.main.get_command(app).main(list(arguments), prog_name="senttool")
     except SystemExit as stop:
-        return int(stop.code or 0)
+        return stop.code if isinstance(stop.code, int) else FAILED
     except KeyboardInterrupt:
         return _SIGNALLED + signal.SIGINT
     except Exception as error:
         if os.environ.get("SENTTOOL_DEBUG") and not isinstance(error, SenttoolError):
             raise
+        from senttool.cli.messages import note
+
         note(f"senttool: {_describe(error)}")
     return FAILED
 

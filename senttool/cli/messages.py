@@ -5,8 +5,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-import typer
-
 from senttool.records import ERROR_KEY, SKIPPED_KEY, Record
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -71,7 +69,7 @@ class Tally:
         """End the command with status 1 if any record was bad."""
         if self.bad:
             note(f"{self.bad:,} of {count_of(self.records, 'record')} could not be used (see {ERROR_KEY}).")
-            raise typer.Exit(1)
+            raise SystemExit(1)
 
     def _report(self, record: Record) -> None:
         self._reported += 1

@@ -50,6 +50,7 @@ OutputFormat = Annotated[
 ]
 Output = Annotated[Path | None, option("--output", "FILE", "Write to this file instead of stdout.")]
 Force = Annotated[bool, option("--force", None, "Replace --output if it exists.")]
+Into = Annotated[str, option("--into", "KEY", "Key to add to each record.")]
 Prediction = Annotated[str, option("--prediction", "KEY", "Key that holds the predictions.")]
 Model = Annotated[str | None, option("--model", "NAME|DIR", "A model folder, or the name of a shipped model.")]
 Jobs = Annotated[int | None, option("--jobs", "N", "Worker processes. By default one per usable core.", ge=1)]

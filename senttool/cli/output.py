@@ -1,5 +1,6 @@
 """Where a command's output goes, and in which format."""
 
+import io
 import os
 import stat
 import sys
@@ -7,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Literal, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
 
 from senttool.cli.line_writer import LineWriter
 from senttool.cli.messages import Tally, note
@@ -22,6 +23,13 @@ __all__ = ["Format", "Tally", "choose_format", "note", "open_output", "write_jso
 Format = Literal["jsonl", "csv", "table", "html"]
 _FORMAT_OF_SUFFIX: dict[str, Format] = {".csv": "csv", ".html": "html", ".htm": "html"}
 _UNWRITTEN_SUFFIXES = (".xlsx", ".xls", ".ods", ".tsv", ".gz", ".zip", ".xml", ".parquet", ".pdf")
+
+
+class _Terminal(io.BufferedWriter):
+    def write(self, lines: Any) -> int:
+        written = super().write(lines)
+        self.flush()
+        return written
 
 
 def is_stdout(output: Path | None) -> bool:
@@ -75,7 +83,7 @@ def open_output(
     if output is not None and not is_stdout(output):
         writer = LineWriter(str(output), partial(_open_file, output, keep_bytes, on_open))
     elif sys.stdout.isatty():  # written in step with stderr, which shares the screen
-        with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as terminal:
+        with _Terminal(io.FileIO(sys.stdout.fileno(), "w", closefd=False)) as terminal:
             yield terminal
         return
     else:

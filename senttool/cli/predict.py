@@ -6,7 +6,6 @@ from senttool.cli import options
 from senttool.cli.options import option
 from senttool.records import PREDICTION_KEY
 
-Into = Annotated[str, option("--into", "KEY", "Key to add to each record.")]
 Explain = Annotated[bool, option("--explain", None, "Add `attention`: each word's weight in the decision.")]
 MinConfidence = Annotated[
     float, option("--min-confidence", "X", "Give a null polarity where confidence is below X.", show_default=False)
@@ -34,7 +33,7 @@ def absa(
     min_confidence: MinConfidence = 0.0,
     aspect_threshold: AspectThreshold = None,
     language: Language = "en",
-    into: Into = PREDICTION_KEY,
+    into: options.Into = PREDICTION_KEY,
     format: options.OutputFormat = None,
     output: options.Output = None,
     force: options.Force = False,
@@ -73,7 +72,7 @@ def citation(
     explain: Explain = False,
     min_confidence: MinConfidence = 0.0,
     language: Language = "en",
-    into: Into = PREDICTION_KEY,
+    into: options.Into = PREDICTION_KEY,
     format: options.OutputFormat = None,
     output: options.Output = None,
     force: options.Force = False,
