@@ -145,6 +145,7 @@ def test_a_doubtful_topics_file_is_refused(cli, tmp_path, content, cause):
         *("March 25th, 2024", "25th of March 2024", "Mon, 25 Mar 2024 10:00:00 +0100", "2024年3月25日"),
         *("Mon Mar 25 10:00:00 +0000 2024", "Reviewed in India on 25 March 2024", "Mar. 25, 2024 at 9:05 am"),
         *("1711360800", "1711360800000", "1711360800.0", "45376", "2024-Mar-25", "20240325T101500Z"),
+        *("25.03.2024 10.15.00", "202403251015"),
     ],
 )
 def test_dates_as_people_write_them(written):

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from senttool.errors import BadRecord
@@ -111,7 +112,7 @@ def caption_of(record: Record) -> str:
     """What names a record: its id or papers, or else its file and line."""
     values = {name: record.fields.get(f"{name}_title") or record.fields.get(name) for name in _NAMING_FIELDS}
     names = (one_line(f"{name}: {value}", 80) for name, value in values.items() if value not in (None, ""))
-    return " · ".join(names) or one_line(f"{record.file}:{record.line}")
+    return " · ".join(names) or one_line(f"{Path(record.file).name}:{record.line}")
 
 
 def _remark(record: Record, has_items: bool) -> str:

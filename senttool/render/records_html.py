@@ -62,7 +62,8 @@ def _item(mention: Mention) -> str:
     verdict = f"{mention.kind or 'not mentioned'} <small>{escape(confidence(mention))}</small>"
     tag = f'<span class="tag {mention.kind or "unsure"}">{verdict}</span>'
     opinions = f": {escape(opinion_words(mention))}" if mention.opinions else ""
-    return f"<li>{tag} <b>{escape(subject(mention))}</b>{opinions}{_heat_map(heat(mention))}</li>"
+    name = f"<b>{escape(subject(mention))}</b>" if mention.term else escape(subject(mention))
+    return f"<li>{tag} {name}{opinions}{_heat_map(heat(mention))}</li>"
 
 
 def _heat_map(words: list[tuple[str, float]]) -> str:

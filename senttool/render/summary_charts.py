@@ -20,7 +20,7 @@ def leaders(summary: Summary, whole: Group) -> str:
     for kind, title in zip(_SIDES, titles, strict=True):
         rows = [row for row in whole.ranked(kind, _LEADERS + 1) if row.name and row.count(kind)][:_LEADERS]
         lines = "".join(
-            f'<span class="name">{escape(words.row_name(summary, row))}</span>'
+            f'<span class="name" title="{(name := escape(words.row_name(summary, row)))}">{name}</span>'
             f"{page.stacked_bar({kind: row.count(kind)}, rows[0].count(kind))}"
             f'<span class="number">{row.count(kind):,} <small>of {row.mentions:,}</small></span>'
             for row in rows

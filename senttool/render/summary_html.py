@@ -40,7 +40,7 @@ def _parts(summary: Summary, sort: str, top: int | None) -> Iterator[str]:
         yield page.heading(f"By {by.replace(':', ', per ') if summary.over_time else by}")
         yield (summary_charts.trends if summary.over_time else summary_charts.comparison)(summary, rows, groups)
     yield page.heading(f"Each {wording.subject}, {_RANKINGS.get(sort, 'by name')}")
-    yield page.note(f"Open a row for quotes. {words.explain_figures(summary)}")
+    yield page.note(f"Open a row for quotes. {words.FIGURES}")
     yield f'<div class="card">{_ranking(summary, whole, rows, _OPEN_ROWS)}</div>'
     if by:
         yield page.heading("Each period" if summary.over_time else f"Each {by}")
@@ -103,7 +103,9 @@ def _evidence(summary: Summary, group: Group, row: Row) -> str:
         shown[kind] = f'<div class="{kind}">{title}{page.note(opinions) if opinions else ""}{said}</div>'
     others = [f"{count:,} {kind}" for kind, count in row.counts.items() if count and kind not in shown]
     facts = [f"Also {', '.join(others)}."] if others else []
-    if row.subject.topic or row.subject.title or len({term.lower() for term in row.spellings}) > 1:
+    if row.subject.title and row.name and row.name.startswith("10."):
+        facts.append(f"DOI: {row.name}")
+    elif row.subject.topic or len({term.lower() for term in row.spellings}) > 1:
         facts.append(f"Counted here: {one_line(', '.join(row.spellings), 300)}")
     return f'<div class="columns">{"".join(shown.values())}</div>{page.note(" ".join(facts))}'
 

@@ -37,7 +37,7 @@ def draw_summary(console: Console, summary: Summary, sort: str, top: int | None)
         console.print()
     if any(ranked):
         console.print(_legend({kind for rows in ranked for row in rows for kind in KINDS if row.count(kind)}))
-        console.print(Text(f"{words.explain_figures(summary)} {words.groups_left_out(summary)}".strip(), MUTED))
+        console.print(Text(f"{words.FIGURES} {words.groups_left_out(summary)}".strip(), MUTED))
     console.print(Text(summary.describe_records()))
 
 

@@ -19,6 +19,7 @@ WORDING = {
     "cited": Wording("How works are cited", "cited work", "(unidentified works)", "citations"),
     "citing": Wording("How papers cite", "citing paper", "(unidentified papers)", "citations"),
 }
+FIGURES = "Share: % of the judged records that mention it. Net: % positive minus % negative."
 _MOST_GROUPS = 60
 
 
@@ -58,10 +59,3 @@ def groups_left_out(summary: Summary) -> str:
         return ""
     which = "latest" if summary.over_time else "largest"
     return f"The {_MOST_GROUPS} {which} of {len(summary.groups):,} groups are shown. CSV and JSONL output hold all."
-
-
-def explain_figures(summary: Summary) -> str:
-    return (
-        f"Share: how many of the {'group’s ' if summary.settings.by else ''}records count in the row. "
-        "Net: % positive minus % negative."
-    )

@@ -38,12 +38,12 @@ _SHAPES = [
         rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_ANY_YEAR}",
         rf"{_MONTH}{_GAP}{_YEAR}",
         rf"(?P<first>\d\d?){_GAP}(?P<second>\d\d?){_GAP}{_ANY_YEAR}",
-        rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:t?\d{{6}})?",
-        rf"^{_YEAR}(?:[-/](?P<month>\d\d?))?$",
+        rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:t?\d{{2,6}})?",
+        rf"^{_YEAR}(?:[-/.]?(?P<month>\d\d?))?$",
         rf"^(?P<month>\d\d?)[-/.]{_YEAR}$",
     )
 ]
-_COUNT = re.compile(r"(\d{5}|\d{9,10}|\d{12,13})(?:\.\d+)?")
+_COUNT = re.compile(r"([2-6]\d{4}|1?\d{9}|1\d{12})(?:\.\d+)?")
 _LONGEST = 200
 
 
@@ -76,7 +76,7 @@ def _counted_day(digits: str) -> date:
 @lru_cache(maxsize=16384)
 def _periods(text: str, unit: str) -> Periods:
     text = " ".join(text.split())
-    match = next(filter(None, (shape.search(text) for shape in _SHAPES)), None)
+    match = min(filter(None, (shape.search(text) for shape in _SHAPES)), key=re.Match.start, default=None)
     if match is None:
         return Periods(None, None)
     parts = match.groupdict()

@@ -127,7 +127,7 @@ class Row:
 
     def quotes(self) -> list[tuple[str, Quote]]:
         """Praise and complaints, the larger side first. A row with neither quotes what it has."""
-        kinds = [kind for kind in ("positive", "negative") if kind in self._sides]
+        kinds: list[str] = [kind for kind in ("positive", "negative") if kind in self._sides]
         kinds = sorted(kinds, key=self.count, reverse=True) or [max(self._sides, key=self.count)]
         return [(kind, quote) for kind in kinds for quote in self._sides[kind].shortlist.best()]
 
