@@ -1,4 +1,4 @@
-"""Rebuilds models/tfidf in a few seconds.
+"""Rebuilds models/tfidf in under a minute.
 
     python recipes/tfidf.py DATA OUTPUT
 
@@ -22,7 +22,8 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     arguments, more = parser.parse_known_args()
     lines = "".join(json.dumps(row) + "\n" for row in chain(*training_rows(arguments.data).values()))
-    command = [sys.executable, "-m", "senttool", "train", "citation", "--language", "en", "--output", arguments.output]
+    options = ["--folds", "5", "--refit", "--language", "en", "--output", arguments.output]
+    command = [sys.executable, "-m", "senttool", "train", "citation", *options]
     sys.exit(subprocess.run([*command, *more], input=lines, text=True).returncode)
 
 

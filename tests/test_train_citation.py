@@ -89,6 +89,17 @@ def test_compare_ranks_and_saves_the_best_whatever_the_jobs(train):
     assert "baseline" in drawn
 
 
+@pytest.mark.parametrize("options", ["", "--folds 2 --jobs 1"])
+def test_a_refit_learns_every_row_but_reports_the_first_fit(train, options):
+    (first,), (refitted,) = (train(f"{options} {more}").records for more in ("--output first", "--refit"))
+    assert refitted["calibration_error"] == first["calibration_error"]
+    assert "scores of the first fit" in refitted["notes"][-1]
+    assert any("held-out part also chose" in note for note in first["notes"]) == (not options)
+    seen = Seen(open_bundle(Path("citation-model")))
+    vocabulary = json.loads(Path("citation-model/tfidf.json").read_text())["vocabulary"]
+    assert all(row["text"] in seen and row["text"].split()[1] in vocabulary for row in ROWS)
+
+
 def test_a_seed_fixes_the_model(train):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
         train(f"--classifier sgd --sampling smote --seed {seed} --output {name}")

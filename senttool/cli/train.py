@@ -46,6 +46,7 @@ def train_and_report(
     language: str | None = None,
     format: Literal["jsonl", "table"] | None = None,
     initial: Bundle | None = None,
+    refit: bool = False,
 ) -> None:
     """Read the data, train, print the report, and end with the command that uses the model.
 
@@ -77,6 +78,7 @@ def train_and_report(
             notify=note,
             initial=initial,
             language=language,
+            refit=refit,
         )
         if choose_format(format) == "table":
             _draw(report, stream)

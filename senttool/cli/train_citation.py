@@ -37,7 +37,17 @@ Weights = Annotated[
 Ngrams = Annotated[str | None, option("--ngrams", "SIZES", "Word n-gram sizes: 1, 2 or, by default, 1,2.")]
 NoCues = Annotated[bool, option("--no-cues", None, "Use n-grams only, without the built-in list of stance words.")]
 Compare = Annotated[bool, option("--compare", None, "Cross-validate classifiers by samplers, and save the best.")]
-Folds = Annotated[int | None, option("--folds", "N", f"Folds for --compare. By default {_DEFAULT_FOLDS}.", ge=2, le=20)]
+Folds = Annotated[
+    int | None,
+    option(
+        "--folds",
+        "N",
+        f"Cross-validate and calibrate in N folds. --compare uses {_DEFAULT_FOLDS} by default.",
+        ge=2,
+        le=20,
+    ),
+]
+Refit = Annotated[bool, option("--refit", None, "After scoring, fit the model again with the held-out rows added.")]
 
 
 def citation(
@@ -49,6 +59,7 @@ def citation(
     no_cues: NoCues = False,
     compare: Compare = False,
     folds: Folds = None,
+    refit: Refit = False,
     jobs: options.Jobs = None,
     init: network.Init = None,
     encoder: network.Encoder = None,
@@ -94,15 +105,19 @@ def citation(
         "export": export,
     }
     trainer: Trainer
-    if not compare:
-        _refuse("--compare", folds=folds)
     if "atp" in (classifier or ()):
         from senttool.atp.plan import Plan
 
         if len(set(classifier or ())) > 1 or compare:
             raise UsageError("atp cannot be compared in one run. Train it alone, then use `senttool eval --against`.")
         _refuse(
-            "a TF-IDF classifier", sampling=sampling, class_weight=class_weight, ngrams=ngrams, no_cues=no_cues or None
+            "a TF-IDF classifier",
+            sampling=sampling,
+            class_weight=class_weight,
+            ngrams=ngrams,
+            no_cues=no_cues or None,
+            folds=folds,
+            refit=refit or None,
         )
         plan = Plan("citation", overrides, init=init, checkpoint=checkpoint, device=device, seed=seed)
         trainer, initial = network.network_trainer(plan), plan.initial
@@ -113,7 +128,7 @@ def citation(
         shared = (class_weight or Settings.class_weight, parse_ngrams(ngrams) if ngrams else Settings.ngrams)
         pairs = _pairs(classifier or [], sampling or [], compare)
         candidates = [Settings(name, sampler, *shared, cues=not no_cues) for name, sampler in pairs]
-        folds = (folds or _DEFAULT_FOLDS) if compare else None
+        folds = folds or (_DEFAULT_FOLDS if compare else None)
         trainer, initial = TfidfTrainer(candidates, seed, note, folds, jobs or usable_cores()), None
     reading = {"format": from_, "encoding": encoding, "text": text, "label_field": label_field, "labels": labels}
     train.train_and_report(
@@ -128,6 +143,7 @@ def citation(
         language=language,
         format=format,
         initial=initial,
+        refit=refit,
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -18,7 +18,13 @@ from senttool.training.examples import Example
 from senttool.training.held_out import Answers, answer_given, scored_targets
 from senttool.training.splits import partition
 
-BASELINE = "always-neutral"
+
+class Comparison(NamedTuple):
+    """`rows` score each candidate and always answering neutral, best first. `calibration` is that of `best`."""
+
+    rows: list[dict[str, Any]]
+    best: Settings
+    calibration: dict[str, Any]
 
 
 def compare(
@@ -29,11 +35,8 @@ def compare(
     jobs: int,
     seed: int,
     notify: Callable[[str], None],
-) -> list[dict[str, Any]]:
-    """A row of scores for each candidate and for always answering neutral, best macro-F1 first.
-
-    The candidates share their features. Each fold gets its own vocabulary and resampling.
-    """
+) -> Comparison:
+    """Rank candidates that share their features by macro-F1. Each fold gets its own vocabulary and resampling."""
     tasks = (
         delayed(_try)(data, tested, settings, seed)
         for data, tested in _folds(examples, candidates[0], folds, seed)
@@ -52,10 +55,16 @@ def compare(
         raise InputError(f"in a fold, {failures[candidates[0]]}")
     for cause in dict.fromkeys(failures.values()):
         notify(f"left out of the comparison: in a fold, {cause}")
-    rows = [_row(one.classifier, one.sampling, _calibrated_scores(outcomes[one])) for one in complete]
+    calibrations = {one: _pooled(outcomes[one]).fit_calibration() for one in complete}
+    rows = {
+        one: _row(one.classifier, one.sampling, [answers.scores(calibrations[one]) for answers in outcomes[one]])
+        for one in complete
+    }
+    best = min(complete, key=lambda one: _rank(rows[one]))
     golds = [answers.gold for answers in outcomes[complete[0]]]
     baseline = [classification_scores(gold, ["neutral"] * len(gold), LABELS["citation"]) for gold in golds]
-    return sorted([*rows, _row(BASELINE, None, baseline)], key=lambda row: (-row["macro_f1"], -row["accuracy"]))
+    ranked = sorted([*rows.values(), _row("always-neutral", None, baseline)], key=_rank)
+    return Comparison(ranked, best, calibrations[best])
 
 
 def _folds(
@@ -69,7 +78,7 @@ def _folds(
         if missing := labels - {target.label for example in train for target in example.targets}:
             raise InputError(
                 f"the class {min(map(str, missing))} is too small to cross-validate: all its training examples share "
-                "a text or a citing paper. Label more, or train without --compare."
+                "a text or a citing paper. Label more, or leave out --compare and --folds."
             )
         tested = [example for example, part in zip(examples, parts, strict=True) if part == fold]
         prepared.append((vectorize(train, settings), tested))
@@ -85,12 +94,13 @@ def _try(data: TrainingSet, tested: list[Example], settings: Settings, seed: int
     return settings, answer_given(TfidfBackend(model, [0.0] * len(data.labels)), data.labels, tested, "citation")
 
 
-def _calibrated_scores(folds: list[Answers]) -> list[dict[str, Any]]:
-    """Each fold's scores under one calibration for all, since the saved model will have tuned biases too."""
+def _pooled(folds: list[Answers]) -> Answers:
     gold = [label for answers in folds for label in answers.gold]
-    pooled = Answers("citation", folds[0].labels, gold, np.concatenate([answers.logits for answers in folds]))
-    calibration = pooled.fit_calibration()
-    return [answers.scores(calibration) for answers in folds]
+    return Answers("citation", folds[0].labels, gold, np.concatenate([answers.logits for answers in folds]))
+
+
+def _rank(row: dict[str, Any]) -> tuple[float, float]:
+    return -row["macro_f1"], -row["accuracy"]
 
 
 def _row(classifier: str, sampling: str | None, folds: list[dict[str, Any]]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from senttool.training.splits import split
 
 Trainer = Callable[[list[Example], list[Example], Path], dict[str, Any]]
 """Takes the training part, the held-out part and a folder. Writes its files, and returns `backend`, `labels`,
-`settings` and anything else for `meta.json`."""
+`settings` and anything else for `meta.json`, such as a `calibration` if it has a better one than held-out rows give."""
 
 _ITEMS_TO_RECALIBRATE = 200
 """An adapted model keeps its starting model's calibration below this: a few corrected mistakes would distort it."""
@@ -37,11 +37,12 @@ def train_model(
     notify: Callable[[str], None],
     initial: Bundle | None = None,
     language: str | None = None,
+    refit: bool = False,
 ) -> dict[str, Any]:
     """Write a model folder, whole or not at all, and return the report on it.
 
     `initial` is the model that the trainer starts from. With `language` "en", the model judges only English;
-    with None, it does as `initial` does.
+    with None, it does as `initial` does. `refit` runs the trainer a second time, on both parts and with none held out.
     """
     train, held_out = split(examples, seed) if validation is None else _without(examples, validation, notify)
     for finding in audit(train, held_out, task):
@@ -52,17 +53,21 @@ def train_model(
         meta = {"task": task, **trainer(train, held_out, folder), "seed": seed, "data": data}
         if (language or (initial and initial.meta.get("language"))) == "en":
             meta["language"] = "en"
-        write_seen(folder, (example.text for example in train), initial)
-        meta["calibration"] = {"temperature": 1.0, "bias": [0.0] * len(meta["labels"])}
-        chosen = "the calibration and, for a network, the epoch"
-        calibrate = True
+        is_fitted_here = "calibration" not in meta
+        notes = [_CHOSEN_ON_HELD_OUT.format("the calibration and, for a network, the epoch")] if is_fitted_here else []
+        meta.setdefault("calibration", {"temperature": 1.0, "bias": [0.0] * len(meta["labels"])})
         if initial and before and before["n"] < _ITEMS_TO_RECALIBRATE and initial.labels == list(meta["labels"]):
-            meta["calibration"], chosen, calibrate = initial.meta["calibration"], "the epoch", False
-        scores, meta["calibration"] = _score(write_meta(folder, meta), held_out, task, calibrate=calibrate)
-        notes = [_CHOSEN_ON_HELD_OUT.format(chosen)]
+            meta["calibration"], is_fitted_here = initial.meta["calibration"], False
+            notes = [_CHOSEN_ON_HELD_OUT.format("the epoch")]
+        scores, meta["calibration"] = _score(write_meta(folder, meta), held_out, task, calibrate=is_fitted_here)
         if initial and before:
             notes += _progress_notes(before, scores, count_seen(initial, (example.text for example in held_out)))
             scores["before"] = before
+        if refit:
+            train += held_out
+            meta = _refitted(meta, trainer(train, [], folder))
+            notes.append("the saved model was then fitted again on both parts: these are the scores of the first fit")
+        write_seen(folder, (example.text for example in train), initial)
         write_meta(folder, {**meta, "scores": scores})
     details = {key: meta[key] for key in ("comparison", "settings", "seed", "data") if key in meta}
     return {"task": task, "model": str(output), **scores, **details, "notes": notes}
@@ -78,6 +83,13 @@ def _without(
     if len(train) < len(examples):
         notify(f"left out {len(examples) - len(train):,} training example(s) whose text is in the validation data")
     return train, list(validation)
+
+
+def _refitted(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
+    """The second fit's meta, with the first's calibration unless it has its own. It may have gained a class."""
+    bias = dict(zip(first["labels"], first["calibration"]["bias"], strict=True))
+    calibration = {**first["calibration"], "bias": [bias.get(label, 0.0) for label in second["labels"]]}
+    return {**first, "calibration": calibration, **second, "refit": True}
 
 
 def _score(
