@@ -33,6 +33,8 @@ from senttool.words import split_sentences, split_words
 SEED = 0
 SETTINGS = {"width": 96, "depth": 4, "hidden": 64, "rows": [5000, 1000, 2500, 2500]}
 TRAINING = {"epochs": 5, "batch_sentences": 64, "rate": 5e-4, "dropout": 0.05, "upper_case": 0.02, "lower_case": 0.03}
+TEACHER_SHARE = 0.5
+"""The stored weights lie between the trained ones and the teacher's, which agrees with it better than either end."""
 REVIEWS = "unlabelled/amazon_reviews.jsonl"
 SENTENCE_SETS = ("semeval14/Restaurants_Train_v2.xml", "semeval14/Laptop_Train_v2.xml", "mams/atsa_train.xml")
 HELD_OUT_REVIEWS = 400
@@ -144,9 +146,11 @@ def agreement(student: DependencyParser, trees: list[Tree]) -> dict[str, float]:
     return {"sentences": len(trees), "words": len(same), "heads": heads, "heads_and_labels": labelled}
 
 
-def save(student: DependencyParser, moves: dict, held_out: list[Tree], meta: dict, folder: Path) -> None:
+def save(trained: dict, initial: dict, moves: dict, held_out: list[Tree], meta: dict, folder: Path) -> None:
     """Write the folder, with the scores of the weights as they are stored."""
-    weights = {key: array.astype(np.float16) for key, array in network.get_weights(student).items()}
+    weights = {
+        key: ((1 - TEACHER_SHARE) * trained[key] + TEACHER_SHARE * initial[key]).astype(np.float16) for key in trained
+    }
     stored = network.build_parser(SETTINGS, moves)
     network.set_weights(stored, weights)
     scores = agreement(stored, held_out)
@@ -161,6 +165,7 @@ def main(data: Path, folder: Path) -> None:
     fix_random_seed(SEED)
     teacher = en_core_web_sm.load(exclude=["tagger", "attribute_ruler", "lemmatizer", "ner", "senter"])
     student, moves = start_from(teacher)
+    initial = {key: array.copy() for key, array in network.get_weights(student).items()}
     reviews = [json.loads(line)["text"] for line in (data / REVIEWS).read_bytes().splitlines()]
     random.shuffle(reviews)
     seen = test_sentences(data)
@@ -174,6 +179,7 @@ def main(data: Path, folder: Path) -> None:
         "language": "en",
         "settings": SETTINGS,
         "training": {**TRAINING, "sentences": len(train), "words": sum(len(tree.words) for tree in train)},
+        "teacher_share": TEACHER_SHARE,
         "teacher": f"en_core_web_sm {teacher.meta['version']}",
         "seed": SEED,
         "data": {name: hashlib.sha256((data / name).read_bytes()).hexdigest() for name in (REVIEWS, *SENTENCE_SETS)},
@@ -186,7 +192,7 @@ def main(data: Path, folder: Path) -> None:
         for batch in minibatch(train, TRAINING["batch_sentences"]):
             optimizer.learn_rate = next(rates)
             student.update([example(student, tree) for tree in batch], drop=TRAINING["dropout"], sgd=optimizer)
-        save(student, moves, held_out, meta, folder)
+        save(network.get_weights(student), initial, moves, held_out, meta, folder)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import Annotated, BinaryIO
 from senttool.cli import options
 from senttool.cli.messages import Tally, count_of, note, with_progress
 from senttool.cli.options import option
-from senttool.cli.output import Format, check_output, choose_format, is_stdout, open_output, write_jsonl
+from senttool.cli.output import Format, check_output, choose_format, open_output, write_jsonl
 from senttool.errors import UsageError
 from senttool.records import Record
 
@@ -18,7 +18,6 @@ ParserName = Annotated[
     option("--parser", "NAME|DIR", "A spaCy pipeline to use instead of the shipped parser. It runs as code."),
 ]
 Finder = Annotated[str | None, option("--model", "NAME|DIR", "The model that finds aspects where none are named.")]
-Into = Annotated[str, option("--into", "KEY", "Key to add to each record.")]
 
 
 def parse(
@@ -32,7 +31,7 @@ def parse(
     cited: options.Cited = None,
     from_: options.From = None,
     encoding: options.Encoding = None,
-    into: Into = "syntax",
+    into: options.Into = "syntax",
     format: options.OutputFormat = None,
     output: options.Output = None,
     force: options.Force = False,
@@ -48,12 +47,14 @@ def parse(
       senttool parse --no-syntax reviews.xlsx > reviews.jsonl
     """
     if no_syntax and (aspect or aspect_field or parser or model):
-        raise UsageError("--aspect, --aspect-field, --parser and --model need syntax. Leave them out, or --no-syntax.")
+        raise UsageError("--aspect, --aspect-field, --parser and --model do not go with --no-syntax. Leave it out.")
     format = choose_format(format, output)
     check_output(output, force, files)
     records, fields = options.open_input(
         files, format=from_, encoding=encoding, text=text, cited=cited, aspect_field=aspect_field
     )
+    if text or not no_syntax:  # Records without any text can still be converted.
+        records = fields.require(records)
     tally, unnamed = Tally(), count()
     with ExitStack() as stack:
         if not no_syntax:
@@ -70,7 +71,7 @@ def parse(
             )
             records = stack.enter_context(closing(parsed))
         stream = stack.enter_context(open_output(output, force, files))
-        watched = tally.watch(records if is_stdout(output) and stream.isatty() else with_progress(records))
+        watched = tally.watch(records if stream.isatty() else with_progress(records))
         _write(watched, format, stream, None if no_syntax else into)
     if found_for := next(unnamed):
         note(f"{count_of(found_for, 'record')} named no aspects, so the model found them.")
