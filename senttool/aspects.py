@@ -3,18 +3,21 @@
 import ast
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import orjson
 
 from senttool.errors import BadRecord
 from senttool.names import fold
-from senttool.records import Query, Span, Text
+from senttool.records import LABELS, Gold, Query, Span, Text
 from senttool.terms import locate
 
 _OFFSET = re.compile(r"\s*(-?\d{1,15})(?:[.,]0*)?\s*")
 _LIST_SEPARATOR = re.compile(r"[,;|\n]")
 _MAX_LISTED_CHARACTERS = 100_000
+_PLAIN_KEYS = itemgetter("term", "start", "end", "polarity")
+_POLARITIES = LABELS["absa"]
 
 
 def is_offset(value: Any) -> bool:
@@ -95,6 +98,23 @@ def read_item(item: Any, texts: Sequence[Text]) -> Query | None:
         raise BadRecord(f"an item of the aspects has no term, only {list(item)!r:.60}")
     span = read_span(item.get("start", item.get("from")), item.get("end", item.get("to")))
     return None if item["term"] is None and span is None else read_query(item["term"], span, item.get("field"), texts)
+
+
+def read_plain_gold(items: list[Any], text: Text) -> list[Gold] | None:
+    """Items that are just a term, offsets that fit it, and one of our labels. None if any needs a closer look."""
+    golds = []
+    field, letters = text
+    try:
+        for item in items:
+            term, start, end, label = _PLAIN_KEYS(item)
+            if len(item) != 4 or label not in _POLARITIES or type(start) is not int or type(end) is not int:
+                return None
+            if not 0 <= start < end <= len(letters) or letters[start:end] != term or term.isspace():
+                return None
+            golds.append(tuple.__new__(Gold, (term, (start, end), label, field, None, None)))
+    except (KeyError, TypeError):
+        return None
+    return golds
 
 
 def read_opinions(opinions: Any, text: Text) -> tuple[Span, ...] | None:

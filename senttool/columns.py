@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from senttool.names import ASPECT_NAMES, LABEL_NAMES, PREDICTED_COLUMNS, TEXT_NAMES, fold
+from senttool.names import ASPECT_NAMES, LABEL_NAMES, OBVIOUS_TEXT_NAMES, PREDICTED_COLUMNS, TEXT_NAMES, fold
 
 _LISTED_KEYS = 30
 
@@ -29,7 +29,7 @@ def find_columns(keys: Sequence[str]) -> Columns:
 
     pairs = (candidates([start]) + candidates([end]) for start, end in (("start", "end"), ("from", "to")))
     return Columns(
-        text=candidates(["text"], TEXT_NAMES),
+        text=candidates(["text"], OBVIOUS_TEXT_NAMES) or candidates([], TEXT_NAMES),
         label=candidates(["label"], LABEL_NAMES),
         aspect=candidates(["aspects", "aspect"], ASPECT_NAMES),
         offsets=next(((pair[0], pair[1]) for pair in pairs if len(pair) == 2), None),

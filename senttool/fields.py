@@ -8,7 +8,7 @@ from senttool import aspects
 from senttool.columns import Columns, find_columns, list_keys
 from senttool.errors import BadRecord, UsageError
 from senttool.labels import LabelReader
-from senttool.names import fold, lookup
+from senttool.names import find_key, fold, lookup
 from senttool.records import MAX_TEXT_CHARACTERS, Gold, Query, Record, Span, Task, Text, ignore
 from senttool.sheet import LABEL_COLUMN, PREFIX, refit_span
 
@@ -16,6 +16,8 @@ __all__ = ["Fields", "lookup"]
 
 _LOOKAHEAD = 100
 """If this many records at the start lack a field, the input has none."""
+_ITEM_LABELS = ("polarity", "label", "sentiment")
+_MAX_CACHED_KEYS = 5000
 _ABSENT: Any = object()
 _cached_columns = lru_cache(maxsize=64)(find_columns)
 _fold = lru_cache(maxsize=64)(fold)
@@ -39,7 +41,9 @@ class Fields:
         self.label = label
         self.aspect = aspect
         self._labels = LabelReader(labels)
+        self._is_plain = not aspect and not labels and len(self.text) <= 1
         self._notify = notify
+        self._predicted_field: str | None = None
         self._announced: set[tuple[str, str]] = set()
 
     def require(self, records: Iterable[Record]) -> Iterator[Record]:
@@ -63,7 +67,8 @@ class Fields:
             elif len(held) >= _LOOKAHEAD or record.raw is None:  # All rows of a table have the same fields.
                 break
         if lacking:
-            raise UsageError(f"{held[0].file}: {lacking[0]}.")
+            hint = "" if held[0].raw else " A file without a header is read with --from text."
+            raise UsageError(f"{held[0].file}: {lacking[0]}.{hint}")
 
     def texts(self, record: Record) -> list[Text]:
         """The record's texts. Null is the empty text."""
@@ -93,6 +98,9 @@ class Fields:
 
     def gold(self, record: Record, texts: Sequence[Text], task: Task) -> list[Gold] | None:
         """The labelled items. None if the record is unlabelled. Call `check_labels` after the last record."""
+        plain = self._plain_items(record) if task == "absa" else None
+        if plain is not None and (golds := aspects.read_plain_gold(plain, texts[0])) is not None:
+            return golds
         columns = _columns(record)
         if columns.is_predicted and not self.aspect:
             return self._predicted_gold(record, texts, task)
@@ -118,6 +126,8 @@ class Fields:
 
     def is_complete(self, record: Record) -> bool:
         """Whether the record's gold items are all of its aspects. A list names all, and a row only one."""
+        if (plain := self._plain_items(record)) is not None and all(map(_is_labelled, plain)):
+            return True
         columns = _columns(record)
         items, is_list = (None, False) if columns.is_predicted else self._aspect_items(record, columns)
         return is_list and (all(map(_is_labelled, items or ())) or not any(map(_is_labelled, items or ())))
@@ -125,6 +135,11 @@ class Fields:
     def names_aspects(self, record: Record) -> bool:
         """Whether the record has a field for aspects, even an empty one."""
         return bool(self.aspect or _columns(record).aspect)
+
+    def _plain_items(self, record: Record) -> list[Any] | None:
+        """The `aspects` list, unless an option changes how it is read. Most labelled data takes this short cut."""
+        items = record.fields.get("aspects")
+        return items if self._is_plain and type(items) is list else None
 
     def _find_required(self, record: Record) -> None:
         self._text_values(record)
@@ -139,11 +154,15 @@ class Fields:
                 raise BadRecord(f"there is no field {self.text[0]!r}{_choices(record, '--text')}")
             return values
         columns = _columns(record)
-        key = record.fields.get(PREFIX + "field") if columns.is_predicted else None
-        if key and isinstance(key, str) and (value := _get(record, key)) is not _ABSENT:
-            return [(key, value)]
-        if columns.is_predicted and len(columns.text) != 1:
-            return [("text", None)]  # A row without a prediction does not say where its text is.
+        if columns.is_predicted:
+            # A row without a prediction does not say where its text is, so it follows the rows above it.
+            own = record.fields.get(PREFIX + "field")
+            self._predicted_field = own if own and isinstance(own, str) else self._predicted_field
+            name = own or find_key(record.fields, "text") or self._predicted_field
+            if isinstance(name, str) and (value := _get(record, name)) is not _ABSENT:
+                return [(name, value)]
+            if len(columns.text) != 1 and not record.fields.get(LABEL_COLUMN):
+                return [("text", None)]
         if key := self._choose(columns.text, "text", "--text"):
             return [(key, record.fields[key])]
         raise BadRecord(f"there is no field 'text'{_choices(record, '--text')}")
@@ -166,7 +185,7 @@ class Fields:
         value = _get(record, key) if key else None
         if isinstance(value, list):
             return value, True
-        if value is None and key == "aspects" and not self.aspect:
+        if value in (None, "") and key == "aspects" and not self.aspect:
             key, value = "aspect", record.fields.get("aspect")
         if key is None or value is None or value is _ABSENT or (isinstance(value, str) and not value.strip()):
             return None, False
@@ -196,11 +215,9 @@ class Fields:
         return [Gold(None, None, label, texts[0].field)]
 
 
-_ITEM_LABELS = ("polarity", "label", "sentiment")
-
-
 def _columns(record: Record) -> Columns:
-    return _cached_columns(tuple(record.fields))
+    keys = tuple(record.fields)
+    return _cached_columns(keys) if len(keys) < _MAX_CACHED_KEYS else find_columns(keys)
 
 
 def _get(record: Record, name: str) -> Any:
@@ -231,7 +248,7 @@ def _is_plural(key: str) -> bool:
 
 
 def _is_labelled(item: Any) -> bool:
-    return isinstance(item, dict) and not item.keys().isdisjoint(_ITEM_LABELS)
+    return isinstance(item, dict) and ("polarity" in item or not item.keys().isdisjoint(_ITEM_LABELS))
 
 
 def _record_span(record: Record, columns: Columns) -> Span | None:

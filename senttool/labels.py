@@ -1,6 +1,7 @@
 """The ways in which people spell a label."""
 
 import re
+import unicodedata
 from typing import Any
 
 from senttool.errors import BadRecord, UsageError
@@ -67,7 +68,7 @@ def _spelling(value: Any) -> str:
     """A label in lower case, and a number as it is usually written: 1 for `+1` or `1.0`."""
     if isinstance(value, str) and value in _SPELLINGS:
         return value
-    spelling = str(value).strip().casefold().replace("−", "-")
+    spelling = unicodedata.normalize("NFKC", str(value)).strip().removesuffix(".").casefold().replace("−", "-")
     number = _WHOLE_NUMBER.fullmatch(spelling) if len(spelling) < 20 else None
     return f"{number[1] or ''}{number[2]}" if number else spelling
 

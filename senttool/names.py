@@ -5,9 +5,8 @@ from typing import Any
 
 _SEPARATORS = re.compile(r"[\s_-]+")
 
-TEXT_NAMES = frozenset(
-    ("text", "review", "body", "sentence", "comment", "comments", "reviews", "content", "feedback", "message", "tweet")
-) | {"reviewtext", "reviewbody", "reviewcontent", "commenttext", "fulltext", "citationtext", "citationcontext"}
+OBVIOUS_TEXT_NAMES = frozenset({"text", "review", "body", "sentence", "comment", "reviewtext", "reviewbody"})
+TEXT_NAMES = OBVIOUS_TEXT_NAMES | {"comments", "reviews", "content", "feedback", "message", "tweet", "fulltext"}
 LABEL_NAMES = frozenset({"label", "polarity", "sentiment"})
 ASPECT_NAMES = frozenset({"aspect", "aspects", "aspectterm", "aspectterms", "term", "target"})
 PREDICTED_COLUMNS = frozenset({"prediction_term", "prediction_polarity"})

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
@@ -12,10 +13,9 @@ from senttool.errors import BrokenFile, UsageError
 
 BLOCK_BYTES = 64 * 1024
 MAX_EXPANSION = 500
-FREE_EXPANSION_BYTES = 32 * 1024 * 1024
+FREE_EXPANSION_BYTES = 4 * 1024 * 1024
 """Up to this size, compressed data may expand by any factor."""
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 _WIDE_START = re.compile(rb"\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]|\0\0\xfe\xff")
 _DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=[\"']((?!utf|unicode|ucs|us-ascii|iso-8859-1\b|latin)[\w-]+)", re.I)
 _MARK_DAMAGE = "senttool.mark_damage"
@@ -59,8 +59,6 @@ class _Compressed:
 
 
 def _gunzip(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    import zlib
-
     compressed: Any = _Compressed(blocks)
     size = 0
     try:
@@ -96,15 +94,18 @@ def to_utf8(blocks: Iterator[bytes], encoding: str | None, on_guess: Callable[[s
 def _detect(block: bytes, is_wide: bool, legacy: str) -> str:
     import chardet
 
-    # One damaged byte in a UTF-8 file must cost its line, and not turn every other accent into Windows-1252.
-    intact = block.decode("utf-8", "ignore")
-    sample = block if is_wide or (intact.isascii() or legacy != "cp1252") else intact.encode()
-    others = ("utf-16-le", "utf-16-be") if is_wide else (legacy,)
+    if is_wide:
+        usual = "utf-16-le" if block[0] else "utf-16-be"
+        candidates = (usual, "utf-16", "utf-32")
+    else:
+        # One damaged byte in a UTF-8 file must cost its line, and not turn every other accent into Windows-1252.
+        intact = block.decode("utf-8", "ignore")
+        usual, block = (legacy, block) if intact.isascii() or legacy != "cp1252" else ("utf-8", intact.encode())
+        candidates = (usual, "utf-8", "utf-8-sig")
     try:
-        found = chardet.detect(sample, include_encodings=(*_UNICODE, *others), no_match_encoding=others[0])
+        return chardet.detect(block, include_encodings=candidates, no_match_encoding=usual)["encoding"] or usual
     except ValueError:
         raise BrokenFile(f"the file declares the unknown encoding {legacy!r}; name it with --encoding", 1) from None
-    return found["encoding"] or "utf-8"
 
 
 def _recode(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:

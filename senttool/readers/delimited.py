@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from senttool.names import TEXT_NAMES, fold
 from senttool.readers.header import HEAD_ROWS, Row, count_filled, find_header, find_named_header, to_records
@@ -12,7 +12,7 @@ from senttool.records import Record
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 2000
-_PLAIN_NAME = re.compile(r'\s*(?:"[^"]*"|[\w#.-]*\w)?\s*')
+_PLAIN_NAME = re.compile(r'\s*+(?:"[^"]*"|[\w#.-]*\w)?\s*+')
 _PROSE = re.compile(r"[,;|] ")
 _BARE_QUOTE = re.compile(r'[^\t"\r\n]"[^\t"\r\n]')
 
@@ -29,11 +29,11 @@ def read(source: Source, usual_delimiter: str = ONE_COLUMN) -> Iterator[Record]:
     if header is None:
         yield from to_records(source, Row(0, ["column_1"]), parse_rows(source.lines(), Dialect(delimiter)))
         return
+    header_line = lines[header.line - 1]
     quotes: Quotes = "always"
-    if delimiter == "\t" and '"' not in lines[header.line - 1]:
+    if delimiter == "\t" and '"' not in header_line:
         quotes = "never" if _BARE_QUOTE.search(head) else "where needed"
-    is_spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
-    is_spaced = is_spaced and not header.cells[0].startswith(" ")
+    is_spaced = header_line.count(delimiter) == header_line.count(delimiter + " ") > 0 and header_line[0] != " "
     dialect = Dialect(delimiter, len(header.cells), quotes, is_spaced)
     yield from to_records(source, header, parse_rows(source.lines(), dialect))
 
@@ -53,8 +53,9 @@ def sniff(head: str, text: Sequence[str]) -> str | None:
         return None
     if count_filled(header.cells) == 1:
         return None if any(line.strip() for line in lines[: header.line - 1]) else delimiter
-    may_be_prose = not text and delimiter != "\t" and any(cell[:1] == " " for cell in header.cells[1:])
-    return None if may_be_prose and not all(map(_PLAIN_NAME.fullmatch, header.cells)) else delimiter
+    line = lines[header.line - 1]
+    may_be_prose = not text and delimiter != "\t" and f"{delimiter} " in line
+    return None if may_be_prose and not all(map(_PLAIN_NAME.fullmatch, line.split(delimiter or ","))) else delimiter
 
 
 def _whole_lines(head: str) -> str:
@@ -66,7 +67,7 @@ def _head_lines(head: str) -> list[str]:
 
 
 def _head_rows(lines: list[str], delimiter: str) -> list[Row]:
-    rows = parse_rows(enumerate(map(str.encode, lines), 1), Dialect(delimiter))
+    rows = parse_rows(enumerate(map(str.encode, lines), 1), Dialect(delimiter, is_spaced=True))
     return [row for row in islice(rows, HEAD_ROWS) if not row.problem]
 
 
@@ -74,10 +75,11 @@ def _find_delimiter(lines: list[str], text: Sequence[str]) -> str | None:
     """The delimiter of the line that seems to name a text field. Only a header is free of the texts' own commas."""
     names = set(map(fold, text)) or TEXT_NAMES
     found = None
-    for line in lines:
+    for above, line in pairwise(["", *lines]):
+        is_prose_in_a_column = found and above.strip() and _PROSE.search(line)
         if fold(line).strip('"') in names:
             found = ONE_COLUMN  # Unless this is the title "Comments", and a wider header follows.
-        elif not (found and _PROSE.search(line)) and any(fold(cell).strip('"') in names for cell in _pieces(line)):
+        elif not is_prose_in_a_column and any(fold(cell).strip('"') in names for cell in _pieces(line)):
             return _detect_delimiter(line)
     return found
 
@@ -89,5 +91,6 @@ def _pieces(line: str) -> Iterator[str]:
 def _detect_delimiter(sample: str) -> str:
     import clevercsv
 
-    dialect = clevercsv.Detector().detect(sample[:_SAMPLE_CHARACTERS], delimiters=list(_DELIMITERS))
+    sample = sample[:_SAMPLE_CHARACTERS].replace("\0", "")  # It refuses NUL.
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(_DELIMITERS))
     return (dialect.delimiter or ONE_COLUMN) if dialect else ","

@@ -55,8 +55,7 @@ _XML_ROOT = re.compile(
 )
 _XML_PROLOG = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--)")
 _ATHAR_ROW = re.compile(r"(?:(?:#[^\r\n]*|[ \t]*)[\r\n]+)*+[^\t\r\n]+\t[^\t\r\n]+\t[opn]\t[^\t\r\n]*(?:[\r\n]|\Z)")
-_LINE = re.compile(r"\S[^\r\n]*[\r\n]")
-_UNCOMMENTED_LINE = re.compile(r"^[^#\r\n][^\r\n]*[\r\n]", re.MULTILINE)
+_LINE = re.compile(r"\s*+[^\r\n]++[\r\n]")
 _PAPER_KEYS = {"citingPaper", "citedPaper"}
 
 
@@ -99,10 +98,8 @@ def _detect(source: Source) -> str:
 
 
 def _shows_format(head: str) -> bool:
-    """One line is enough, unless it is a comment or only opens an array or an XML document."""
-    if head.startswith("#\t") or not head.startswith(("# ", "##")):
-        return bool(_LINE.search(head)) and head.strip() != "["
-    return bool(_UNCOMMENTED_LINE.search(head))
+    """One line is enough, unless it only opens an array. JSON need not end its line."""
+    return head.startswith(("{", "[{")) or (bool(_LINE.match(head)) and head.strip() != "[")
 
 
 def _detect_without_extension(head: str, delimiter: str | None) -> str:

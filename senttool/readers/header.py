@@ -57,34 +57,38 @@ def to_records(source: Source, header: Row, rows: Iterable[Row]) -> Iterator[Rec
     """A record for each row below the header, but for empty ones and the header's repeats in joined files."""
     is_predicted = PREDICTED_COLUMNS.issubset(header.cells)
     names = _unique_names(list(map(unguard_cell, header.cells)) if is_predicted else header.cells)
-    named = names[: max(at for at, cell in enumerate(header.cells, 1) if cell.strip())]
-    may_repeat = len(named) > 1
+    is_named = [bool(cell.strip()) for cell in header.cells]
+    is_tidy = all(is_named)
+    header_again = None
     has_title = False
     for line, cells, problem, raw in rows:
         if line < header.line:
             has_title = has_title or bool(problem or count_filled(cells))
         elif line == header.line:
+            header_again = cells if sum(is_named) > 1 else None
             if has_title:
                 source.options.notify(f"{source.name}: the header is on line {line}; what is above it is left out.")
         elif problem:
             yield source.bad(line, problem, raw)
-        elif "".join(cells).strip() and not (may_repeat and cells == header.cells):
+        elif "".join(cells).strip() and cells != header_again:
             if is_predicted:
                 cells = list(map(unguard_cell, cells))
-            record = Record(dict(zip(named, chain(cells, repeat("")), strict=False)), source.name, line)
-            if len(cells) > len(named):
-                _add_unnamed(record, cells, names, len(named))
+            record = Record(dict(zip(names, chain(cells, repeat("")), strict=False)), source.name, line)
+            if not is_tidy:  # A margin of empty cells around a table is not part of it.
+                record.fields = {
+                    name: cell
+                    for (name, cell), named in zip(record.fields.items(), is_named, strict=True)
+                    if named or cell.strip()
+                }
+            if len(cells) > len(names) and count_filled(cells[len(names) :]):
+                _refuse_extra_cells(record, cells, len(names))
             yield record
 
 
-def _add_unnamed(record: Record, cells: list[str], names: list[str], named: int) -> None:
-    for at, cell in enumerate(cells[named:], named):
-        if cell.strip():
-            record.fields.setdefault(names[at] if at < len(names) else f"column_{at + 1}", cell)
-    if count_filled(cells[len(names) :]):
-        record.fail(
-            f"the row has {len(cells)} cells and the header {len(names)}; quote a cell that holds the separator"
-        )
+def _refuse_extra_cells(record: Record, cells: list[str], width: int) -> None:
+    for position, cell in enumerate(cells[width:], width + 1):
+        record.fields.setdefault(f"column_{position}", cell)
+    record.fail(f"the row has {len(cells)} cells and the header {width}; quote a cell that holds the separator")
 
 
 def _unique_names(cells: Sequence[str]) -> list[str]:

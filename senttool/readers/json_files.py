@@ -9,7 +9,8 @@ from senttool.readers.source import RECORD_TOO_LARGE, Source
 from senttool.records import MAX_RECORD_BYTES, Record
 
 ARRAY_START = re.compile(r'\s*\[\s*(?:\{|\]\s*$|"(?:[^"\\\n]|\\.)*+"\s*[,\]])')
-_INDENTED_START = re.compile(r'\s*\{(?:[^\n]*[,\[{])?[ \t\r]*\n\s*"|\s*\{[^\n]*\[\s*\n\s+\{')
+_INDENTED_START = re.compile(r'\s*+\{(?:[^\n]*[,\[{])?[ \t\r]*+\n\s*+"|\s*+\{[^\n]*\[[ \t\r]*+\n[ \t]++\{')
+_ARRAY_AS_BAD_LINE = re.compile(r"\s*+\[[^\n]*\]\r?\n\{")
 _UNDECIDED = re.compile(r"\s*(?:\[\s*|[\[{][^\n]*(?:(?<=[,\[{])\r?\n\s*)?|\{\s*)?")
 _GAP = re.compile(rb"(?:[\s,]|\xef\xbb\xbf)*+")
 # A quote that is never closed runs to the end of its line, so that the damage stays in its own record.
@@ -22,7 +23,7 @@ _WHOLE_STRING = re.compile(STRING)
 def read(source: Source) -> Iterator[Record]:
     """The records of JSON in any of its layouts."""
     head = source.peek(lambda head: "}" in head or not _UNDECIDED.fullmatch(head))
-    if ARRAY_START.match(head) or _INDENTED_START.match(head):
+    if (ARRAY_START.match(head) and not _ARRAY_AS_BAD_LINE.match(head)) or _INDENTED_START.match(head):
         return _read_values(source)
     return (read_object(source, number, line) for number, line in source.lines() if not line.isspace())
 

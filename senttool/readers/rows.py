@@ -13,7 +13,7 @@ from senttool.records import MAX_RECORD_BYTES, MAX_TEXT_CHARACTERS
 MAX_COLUMNS = 100_000
 ONE_COLUMN = "\udc00"
 """A delimiter that no decoded line holds."""
-_NEEDS_QUOTES = re.compile(r'[",;\t]')
+_NEEDS_QUOTES = re.compile(r'[",;]|^$')
 
 Quotes = Literal["always", "where needed", "never"]
 Line = tuple[int, bytes]
@@ -61,8 +61,8 @@ def _parse(taken: list[Line], more: Iterator[Line], dialect: Dialect) -> Row | N
         return Row(number, [], str(error), data)
     except csv.Error:
         return None
-    if dialect.quotes == "where needed" and len(taken) == 1 and not any(map(_NEEDS_QUOTES.search, cells)):
-        cells = _split(text, dialect)
+    if dialect.quotes == "where needed" and len(taken) == 1 and len(typed := _split(text, dialect)) == len(cells):
+        cells = [cell if _NEEDS_QUOTES.search(cell) else as_typed for cell, as_typed in zip(cells, typed, strict=True)]
     return _row(number, cells, data)
 
 

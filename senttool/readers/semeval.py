@@ -1,7 +1,8 @@
 """SemEval XML: `aspectTerm`s (2014, MAMS) and `Opinion` targets (2015, 2016, OATS). A record per sentence."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 from senttool.errors import InputError
 from senttool.readers.source import Source
@@ -10,6 +11,7 @@ from senttool.records import Record
 
 _LOOKAHEAD = 1000
 """After this many sentences with categories and not one term, a file has none."""
+_REVIEW = re.compile(r"<Review[\s>]")
 _NO_TARGET = (None, "", "NULL")
 
 
@@ -17,7 +19,7 @@ def read(source: Source) -> Iterator[Record]:
     """The sentences of a file. One with only categories is refused, because "no terms" would read as "no aspects"."""
     held: list[Record] = []
     has_terms = False
-    for sentence in iter_xml(source, "sentence"):
+    for sentence in _sentences(source):
         record = _record(source, sentence)
         has_terms = has_terms or any(map(_names_term, sentence.iter("{*}aspectTerm", "{*}Opinion")))
         if has_terms or not (held or _has_category(sentence)):
@@ -29,10 +31,24 @@ def read(source: Source) -> Iterator[Record]:
         if len(held) == _LOOKAHEAD:
             break
     if held:
-        raise InputError(
-            f"{source.name} has aspect categories but no aspect terms, and senttool judges terms. "
-            "Use a file with <aspectTerm> elements, or with targets in its <Opinion> elements."
-        )
+        _refuse_categories(source)
+
+
+def _sentences(source: Source) -> Iterator[Any]:
+    if not _REVIEW.search(source.peek(lambda head: "<sentence" in head)):
+        yield from iter_xml(source, "sentence")
+        return
+    for review in iter_xml(source, "Review"):
+        if any(next(opinion.iterancestors("{*}sentence"), None) is None for opinion in review.iter("{*}Opinion")):
+            _refuse_categories(source)  # SemEval-2016's second subtask labels whole reviews.
+        yield from review.iter("{*}sentence")
+
+
+def _refuse_categories(source: Source) -> NoReturn:
+    raise InputError(
+        f"{source.name} has aspect categories but no aspect terms, and senttool judges terms. "
+        "Use a file with <aspectTerm> elements, or with targets in its <Opinion> elements."
+    )
 
 
 def _names_term(element: Any) -> bool:

@@ -35,10 +35,13 @@ def read(source: Source) -> Iterator[Record]:
             _check_size(file.tell(), MAX_BYTES, "the workbook")
         try:
             yield from _read_workbook(source, file)
-        except (BrokenFile, InputError):
+        except BrokenFile:
             raise
         except Exception as error:  # openpyxl has no error type of its own for a damaged file.
-            raise BrokenFile(f"the file is not an .xlsx workbook, or is damaged ({error})", source.line + 1) from None
+            raise InputError(
+                f"cannot read {source.name}: it is not an .xlsx workbook, or is damaged ({error!r:.100}). "
+                "Save it again as .xlsx or CSV."
+            ) from None
 
 
 def _read_workbook(source: Source, file: IO[bytes]) -> Iterator[Record]:
@@ -58,14 +61,12 @@ def _read_workbook(source: Source, file: IO[bytes]) -> Iterator[Record]:
 
 def _check_expansion(file: IO[bytes]) -> None:
     """zipfile never gives more of a part than the size that it declares."""
-    size = file.tell()
     with zipfile.ZipFile(file) as archive:
         parts = archive.infolist()
-    expanded = sum(part.file_size for part in parts)
-    _check_size(expanded, MAX_BYTES, "the expanded workbook")
-    if expanded > max(FREE_EXPANSION_BYTES // 8, MAX_EXPANSION * size):
-        raise BrokenFile(f"the workbook expands by more than the limit of {MAX_EXPANSION} times")
+    _check_size(sum(part.file_size for part in parts), MAX_BYTES, "the expanded workbook")
     for part in parts:
+        if part.file_size > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * part.compress_size):
+            raise BrokenFile(f"the workbook expands by more than the limit of {MAX_EXPANSION} times; save it as CSV")
         if part.filename.endswith("sharedStrings.xml"):
             _check_size(part.file_size, MAX_STRINGS_BYTES, "the workbook's text")
         elif part.filename.endswith(("styles.xml", "workbook.xml", "].xml", ".rels")):

@@ -14,6 +14,13 @@ MAX_NODES = 1_000_000
 """Tags, attributes and entities in one sentence or paper."""
 
 
+class _LoadNothing(etree.Resolver):
+    """Without `collect_ids`, libxml2 asks for the external DTD in spite of `load_dtd`."""
+
+    def resolve(self, url: str, public_id: str, context: Any) -> Any:
+        return self.resolve_string("", context)
+
+
 def iter_xml(source: Source, name: str) -> Iterator[Any]:
     """Each outermost element with this local name, whole. It is emptied when the next one is asked for."""
     tag = f"{{*}}{name}"
@@ -25,8 +32,9 @@ def iter_xml(source: Source, name: str) -> Iterator[Any]:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
+        collect_ids=False,  # The papers of a corpus repeat each other's ids.
     )
+    parser.resolvers.add(_LoadNothing())
     size = nodes = 0
     line = 1
     for block in _from_first_tag(source):
@@ -66,6 +74,8 @@ def _feed(parser: Any, block: bytes) -> BrokenFile | None:
     try:
         parser.feed(block) if block else parser.close()
     except etree.XMLSyntaxError as error:
+        if "XML_PARSE_HUGE" in error.msg:
+            return BrokenFile("the XML is over the limit of 256 levels, or of 10 MB in one text", error.lineno or 1)
         return BrokenFile(f"broken XML: {error.msg}", error.lineno or 1)
     # When it resolves no entities, lxml lets a fatal error about one pass, and would go on as if in a new file.
     for entry in parser.feed_error_log.filter_from_fatals():
