@@ -14,6 +14,8 @@ Item = dict[str, Any]
 Verdict = tuple[Gold, Item]
 """A gold item that accuracy counts, and its answer."""
 
+_Answers = list[tuple[Gold, Sequence[Item]]]
+
 NO_ANSWER: Item = {"polarity": None}
 _CONFLICT = "conflict"
 _NOWHERE = (None, None)
@@ -22,12 +24,10 @@ _NOWHERE = (None, None)
 class Comparison:
     """What a record adds to a row of counts, and the `verdicts` behind its accuracy."""
 
-    __slots__ = ("_columns", "_drop_conflict", "_gold", "_has_implicit", "_measures", "_several_texts", "verdicts")
-
     def __init__(self, gold: Sequence[Gold], several_texts: bool, drop_conflict: bool) -> None:
         self._gold = gold
         self._several_texts, self._drop_conflict = several_texts, drop_conflict
-        self._has_implicit = False
+        self._has_implicit = self._has_opinions = False
         self._columns: list[int] = []
         self._measures: list[tuple[tuple[int, int, int], int, int, int]] = []
         self.verdicts: list[Verdict] = []
@@ -51,7 +51,7 @@ class Comparison:
     def add_given(self, items: Sequence[Item]) -> None:
         """Count the polarities, and the opinion words, of items that were asked for."""
         self._add_polarities(self._answers(items))
-        if self._has_opinions():
+        if self._has_opinions:
             pairs = [(gold, answer) for gold, answer in self.verdicts if gold.label is not None]
             self._add_opinions("given_opinions", True, [gold for gold, _ in pairs], [answer for _, answer in pairs])
 
@@ -62,31 +62,33 @@ class Comparison:
             self._add_polarities(answers)
         self._add_spans(items, answers, complete)
         # A record without gold items has no opinions, so any that are found there are wrong.
-        if self._has_opinions() or (items and not self._gold):
+        if self._has_opinions or (items and not self._gold):
             self._add_opinions("opinions", complete, self._gold, items)
             self._add_implicit(items, complete)
         elif self._has_implicit:
             self._add_implicit(items, complete)
 
-    def _answers(self, items: Sequence[Item]) -> list[Sequence[Item]]:
+    def _answers(self, items: Sequence[Item]) -> _Answers:
         """Each gold item's answers, the most confident first: by offsets if both have them, else by term."""
         several = self._several_texts
         placed: dict[Any, Sequence[Item]] = {}
         for item in items:
             span = (item.get("start"), item.get("end"))
             placed[(item.get("field"), span) if several else span] = (item,)
-        answers: list[Sequence[Item]] = []
+        answers: _Answers = []
         waiting: list[tuple[int, str]] = []
-        for term, gold_span, _, field, _, _ in self._gold:
-            answer = placed.get((field, gold_span) if several else gold_span, ())
-            if not answer and term is not None and (gold_span is None or several or _NOWHERE in placed):
-                waiting.append((len(answers), term))
-            answers.append(answer)
+        for gold in self._gold:
+            answer = placed.get((gold.field, gold.span) if several else gold.span, ())
+            if not answer and gold.term is not None and (gold.span is None or several or _NOWHERE in placed):
+                waiting.append((len(answers), gold.term))
+            answers.append((gold, answer))
+            if gold.opinions is not None:
+                self._has_opinions = True
         if waiting and items:
             self._answer_by_term(waiting, items, answers)
         return answers
 
-    def _answer_by_term(self, waiting: list[tuple[int, str]], items: Sequence[Item], answers: list[Any]) -> None:
+    def _answer_by_term(self, waiting: list[tuple[int, str]], items: Sequence[Item], answers: _Answers) -> None:
         named: dict[str, dict[Any, Item]] = defaultdict(dict)
         for item in items:
             if (term := item.get("query") or item.get("term")) is not None:
@@ -104,15 +106,15 @@ class Comparison:
             ]
             if len(occurrences) == len(positions):  # a term that is labelled once for each time it occurs
                 for at, item in zip(positions, occurrences, strict=True):
-                    answers[at] = (item,)
+                    answers[at] = (self._gold[at], (item,))
             else:
                 occurrences.sort(key=lambda item: item.get("confidence") or 0, reverse=True)
                 for at in positions:
-                    answers[at] = occurrences
+                    answers[at] = (self._gold[at], occurrences)
 
-    def _add_polarities(self, answers: list[Sequence[Item]]) -> None:
+    def _add_polarities(self, answers: _Answers) -> None:
         columns = self._columns
-        for gold, items in zip(self._gold, answers, strict=True):
+        for gold, items in answers:
             label = gold.label
             if label == NOT_AN_ASPECT:
                 columns.append(LEFT_OUT["not_aspects"])
@@ -128,14 +130,15 @@ class Comparison:
                 if polarity is None and label and items and answer.get("term") is None:
                     columns.append(ABSENT)
 
-    def _add_spans(self, items: Sequence[Item], answers: list[Sequence[Item]], complete: bool) -> None:
+    def _add_spans(self, items: Sequence[Item], answers: _Answers, complete: bool) -> None:
         """Items are told apart by identity, so that a gold item which is listed twice is matched once."""
         found, right, missed = set(), set(), set()
         excused: set[int] = set()
-        for (term, span, label, field, _, _), occurrences in zip(self._gold, answers, strict=True):
-            if term is None:
+        for gold, occurrences in answers:
+            label = gold.label
+            if gold.term is None:
                 self._has_implicit = True
-            elif label == NOT_AN_ASPECT or (label is None and span is None):
+            elif label == NOT_AN_ASPECT or (label is None and gold.span is None):
                 pass
             elif self._drop_conflict and label == _CONFLICT:
                 excused.update(map(id, occurrences))
@@ -146,13 +149,13 @@ class Comparison:
                 if len(occurrences) > 1:
                     excused.update(map(id, occurrences))
             else:
-                missed.add((field, span or term))
-        predicted, gold = -len(excused - found) if excused else 0, len(found) + len(missed)
+                missed.add((gold.field, gold.span or gold.term))
+        predicted, wanted = -len(excused - found) if excused else 0, len(found) + len(missed)
         for item in items:
             predicted += item.get("term") is not None
         self._measures += (
-            (MEASURE["spans", complete], len(found), predicted, gold),
-            (MEASURE["with_polarity", complete], len(right), predicted, gold),
+            (MEASURE["spans", complete], len(found), predicted, wanted),
+            (MEASURE["with_polarity", complete], len(right), predicted, wanted),
         )
 
     def _add_opinions(self, name: str, complete: bool, golds: Iterable[Gold], items: Iterable[Item]) -> None:
@@ -179,12 +182,6 @@ class Comparison:
             extents[several and item.get("field"), item["polarity"]][1].append(_extent(spans))
         matched = sum(_count_overlaps(*sides) for sides in extents.values())
         self._measures.append((MEASURE["implicit", complete], matched, len(items), len(golds)))
-
-    def _has_opinions(self) -> bool:
-        for gold in self._gold:  # noqa: SIM110 (a generator takes three times as long)
-            if gold.opinions is not None:
-                return True
-        return False
 
 
 def without_conflict(item: Item) -> Item:

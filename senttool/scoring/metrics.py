@@ -84,7 +84,8 @@ class Reliability:
     def add(self, confidence: float, correct: bool) -> None:
         index = int(confidence * BINS - 1e-9)
         self._answers[index] += 1
-        self._correct[index] += correct
+        if correct:
+            self._correct[index] += 1
         self._confidence[index] += confidence
 
     def scores(self) -> dict[str, Any]:

@@ -28,13 +28,17 @@ class Provenance:
         self._records = self._seen_records = 0
 
     def add(self, case: Case) -> None:
-        texts = [text for _, text in case.texts]
-        self._digest.update(marshal.dumps((texts, [gold[:3] for gold in case.gold]), _PLAIN_MARSHAL))
+        hashed: list[Any] = []
+        for text in case.texts:
+            hashed.append(text.text)
+        for gold in case.gold:
+            hashed += gold.term, gold.span, gold.label
+        self._digest.update(marshal.dumps(hashed, _PLAIN_MARSHAL))
         if self._seen is not None:
             self._records += 1
-            self._seen_records += any(text in self._seen for text in texts if text)
+            self._seen_records += any(text in self._seen for _, text in case.texts if text)
         elif len(self._sample) < _SAMPLE:
-            self._sample.append({text_hash(text) for text in texts if text})
+            self._sample.append({text_hash(text) for _, text in case.texts if text})
 
     @property
     def data_hash(self) -> str:

@@ -60,8 +60,10 @@ class Run:
             self._found = True
         else:
             comparison.add_given(items)
-            self._given = self._given or bool(items)
-            self._found = self._found or case.found is not None
+            if items:
+                self._given = True
+            if case.found is not None:
+                self._found = True
             # Without items, nothing tells which kind of run this is: the gold is missed in either.
             if case.found is not None or not items:
                 comparison.add_found(found, self.cases.is_complete(case.record), with_accuracy=False)
