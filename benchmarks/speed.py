@@ -3,7 +3,8 @@
     python benchmarks/speed.py DATA --setfit-python setfit-env/bin/python
 
 DATA holds semeval14/, mams/, athar/ and unlabelled/. Times are seconds of the whole process, as a median with the
-fastest and slowest run. Use an otherwise idle machine.
+fastest and slowest run. Use an otherwise idle machine. The Python interface, `predict citation` and `parse` get
+an even fifth of the large inputs, unless --sample 1.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from speed_inputs import Inputs, Row, count_words, even_sample, read_rows
-from speed_measure import MEGABYTE, Command, Measurement, Runner, Times
+from speed_measure import MEGABYTE, Measurement, Runner, Times
 
 import senttool
 from senttool.cores import usable_cores
@@ -26,7 +27,7 @@ from senttool.cores import usable_cores
 HERE = Path(__file__).parent
 SENTTOOL = Path(sysconfig.get_path("scripts"), "senttool")
 PREDICT = [SENTTOOL, "predict", "absa"]
-PYTHON_INTERFACE = """
+PYTHON = """
 import json, sys, senttool
 records = map(json.loads, open(sys.argv[1]))
 print(sum(len(record["prediction"]) for record in senttool.load().annotate(records, jobs=int(sys.argv[2]))))
@@ -136,8 +137,7 @@ class Benchmark:
         shown = self.runner.measure([SENTTOOL, "--help"])
         yield ["`--help`", "", shown.times, "", megabytes(shown.peak)]
         for count in dict.fromkeys((1, self.inputs.scaled(1_000), self.inputs.scaled(100_000))):
-            rows = self.inputs.sentences(count)
-            for name, result in self._every_command(f"sentences-{count}", rows):
+            for name, rows, result in self._every_command(f"sentences-{count}", self.inputs.sentences(count)):
                 yield [name, f"{len(rows):,}", result.times, rate(len(rows), result), megabytes(result.peak)]
 
     def reviews(self) -> Iterator[Cells]:
@@ -149,8 +149,8 @@ class Benchmark:
 
         sentences = self.runner.measure([*PREDICT, self.inputs.save("labelled", self.inputs.labelled)])
         yield cells("`predict absa` on sentences", self.inputs.labelled, sentences)
-        for name, result in self._every_command("reviews", self.inputs.reviews):
-            yield cells(name, self.inputs.reviews, result)
+        for name, rows, result in self._every_command("reviews", self.inputs.reviews):
+            yield cells(name, rows, result)
 
     def training(self) -> Iterator[Cells]:
         """Both kinds of training, with their defaults."""
@@ -164,29 +164,27 @@ class Benchmark:
             result = self.runner.measure([SENTTOOL, "train", task, path, "--output", self.folder / task, "--force"])
             yield [f"`train {task}`", f"{len(rows):,}", result.times, megabytes(result.peak)]
 
-    def _every_command(self, name: str, rows: list[Row]) -> Iterator[tuple[str, Measurement]]:
+    def _every_command(self, name: str, rows: list[Row]) -> Iterator[tuple[str, list[Row], Measurement]]:
+        """Each command, the rows that it was given, and its measurement."""
         path = self.inputs.save(name, rows)
         predicted = self.runner.measure([*PREDICT, path])
-        yield "`predict absa`", predicted
+        yield "`predict absa`", rows, predicted
+        few = even_sample(rows, max(self.inputs.scaled(1_000), round(len(rows) * self.options.sample)))
+        sample = self.inputs.save(f"{name}-sample", few)
+        yield "Python interface", few, self.runner.measure([sys.executable, "-c", PYTHON, sample, usable_cores()])
         labelled = self.inputs.save(f"{name}-scored", map(with_own_labels, read_rows(predicted.output)))
-        commands: dict[str, Command] = {
-            "Python interface": [sys.executable, "-c", PYTHON_INTERFACE, path, usable_cores()],
-            **{
-                f"`{words}`": [SENTTOOL, *words.split(), source]
-                for words, source in (
-                    ("predict citation", path),
-                    ("predict citation --model tfidf", path),
-                    ("parse", path),
-                    ("parse --no-syntax", path),
-                    ("eval absa", labelled),
-                    ("summarize", predicted.output),
-                    ("show --format html", predicted.output),
-                )
-            },
-        }
-        for label, command in commands.items():
-            if label.strip("`") not in self.options.skip:
-                yield label, self.runner.measure(command)
+        for words, source in (
+            ("predict citation", sample),
+            ("predict citation --model tfidf", path),
+            ("parse", sample),
+            ("parse --no-syntax", path),
+            ("eval absa", labelled),
+            ("summarize", predicted.output),
+            ("show --format html", predicted.output),
+        ):
+            if words not in self.options.skip:
+                result = self.runner.measure([SENTTOOL, *words.split(), source])
+                yield f"`{words}`", few if source == sample else rows, result
 
     def _milliseconds(self, record: Row) -> Times:
         runs = []
@@ -237,6 +235,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS, help="the sections to run")
     parser.add_argument("--skip", nargs="+", default=[], metavar="COMMAND", help='rows to leave out, such as "parse"')
     parser.add_argument("--scale", type=float, default=1.0, help="shrink the inputs to this share of their size")
+    parser.add_argument("--sample", type=float, default=0.2, help="the share of a large input for the slower rows")
     parser.add_argument("--repeats", type=int, default=5, help="the most runs of one command; slow ones get fewer")
     parser.add_argument("--setfit-python", type=Path, help="the Python of an environment as in setfit_peer.py")
     parser.add_argument("--padded", action="store_true", help="also time the yardstick at PyABSA's fixed lengths")

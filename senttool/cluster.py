@@ -1,17 +1,18 @@
 """A pool on an existing Dask cluster. Import this module only where Dask is installed."""
 
+import asyncio
 import pickle
 import shutil
 import threading
 import time
 import uuid
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed import Client, KilledWorker, Security, WorkerPlugin, connect, get_worker
 
 from senttool.annotator import Annotator, Settings
 from senttool.bundle import Bundle
@@ -60,6 +61,7 @@ class ClusterPool:
         self._address = address
         self._plugin = ModelPlugin(bundle, settings)
         try:
+            _probe(address)
             self._client = Client(address, timeout=REPLY_SECONDS, set_as_default=False)
         except Exception as error:  # Dask has no one error for a bad address
             raise UsageError(
@@ -127,6 +129,17 @@ class ClusterPool:
     def _lose_scheduler(self) -> SenttoolError:
         self._lost = True
         return SenttoolError(f"lost the scheduler at {self._address}, so the output is incomplete. Restart it.")
+
+
+def _probe(address: str) -> None:
+    """Try the address before a client does: one that fails to start may hang when it is collected."""
+
+    async def connect_and_close() -> None:
+        connection = await connect(address, REPLY_SECONDS, **Security().get_connection_args("client"))
+        await connection.close()
+
+    with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already runs an event loop
+        thread.submit(asyncio.run, connect_and_close()).result()
 
 
 def senttool_predict(plugin_name: str, questions: bytes) -> bytes:

@@ -123,11 +123,12 @@ def test_losing_the_scheduler_is_an_error(absa, loopback, monkeypatch):
     assert "scheduler" in result.stderr
 
 
-def test_an_address_without_a_scheduler_is_named(absa, monkeypatch):
+@pytest.mark.parametrize("scheme", ["tcp", "tls", "tpc"])
+def test_an_address_without_a_scheduler_is_named(absa, monkeypatch, scheme):
     monkeypatch.setattr(cluster, "REPLY_SECONDS", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        address = f"{scheme}://127.0.0.1:{unused.getsockname()[1]}"
         result = absa("--cluster", address, stdin=reviews(1))
     logging.disable(logging.NOTSET)
     assert result.code == 2
