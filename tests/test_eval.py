@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import random
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ from fake_model import write_model
 
 from senttool.records import LABELS
 from senttool.scoring.scorer import BLOCKS
+from senttool.scoring.shortcut import Shortcut
 from senttool.seen import write_seen
 
 TEXT = "The food was good, the service slow, and the wine list long. More food!"
@@ -240,6 +242,39 @@ def test_a_large_sorted_input_keeps_an_honest_interval(score):
     report = score([citation("p", "positive")] * (size // 2) + [citation("p", "neutral")] * (size // 2))
     low, high = report["intervals"]["accuracy"]
     assert high - low == pytest.approx(2 * 1.96 * 0.5 / math.sqrt(size), rel=0.15)
+
+
+@pytest.mark.parametrize("make", [at, asked])
+def test_the_shortcut_gives_the_report_of_the_general_path(cli, monkeypatch, make):
+    draw = random.Random(0)
+    odd_gold = [at("food", "none"), at("food", None), at("food", "Pos"), {"term": "food", "polarity": "neutral"}]
+    odd_gold += [nowhere("negative"), {**GOLD[0], "start": 0}, at("food", "neutral", opinions=words("good")), GOLD[0]]
+    odd_items = [nowhere("negative", confidence=0.5), nowhere(query="food", confidence=None), GOLD[0], "food"]
+    odd_items += [
+        asked("food", "great"),
+        asked("food", "neutral", 2),
+        {**nowhere("neutral", confidence=1), "term": "food"},
+    ]
+    odd_fields = [{"senttool_skipped": "not English"}, {"senttool_error": {"cause": "earlier"}}, {"text": None}]
+
+    def some(usual, odd):
+        return draw.sample(usual, draw.randint(0, len(usual))) + draw.choices(odd, k=draw.random() < 0.2)
+
+    def record():
+        terms, polarities = ("food", "service", "wine", "list"), LABELS["absa"]
+        gold = [at(term, draw.choice(polarities)) for term in terms]
+        items = [make(term, draw.choice((*polarities, None)), confidence=draw.random()) for term in terms]
+        return review(some(gold, odd_gold), some(items, odd_items)) | draw.choice(odd_fields + [{}] * 30)
+
+    records, taken, add = [record() for _ in range(1500)], [], Shortcut.add
+    monkeypatch.setattr("senttool.scoring.evaluation.SAMPLE", 1)
+    monkeypatch.setattr(Shortcut, "add", lambda *arguments: taken.append(add(*arguments)) or taken[-1])
+    tuned = cli("eval", stdin=records)
+    monkeypatch.setattr(Shortcut, "add", lambda *_: False)
+    general = cli("eval", stdin=records)
+    assert 0.3 < sum(taken) / len(taken) < 0.9
+    assert {**tuned.records[0], "seen": None} == {**general.records[0], "seen": None}
+    assert (tuned.code, tuned.stderr) == (general.code, general.stderr)
 
 
 def test_the_signature_follows_the_gold_and_the_settings_but_not_the_answers(score):

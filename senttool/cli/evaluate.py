@@ -90,7 +90,17 @@ def evaluate(
     records, fields = options.open_input(files, format=from_, encoding=encoding, **reading)
     rival = (against, options.open_input([against], **reading)) if against else None
     settings = evaluation.Options(
-        task, prediction, model, classes and int(classes), by, errors, seed, language != "any", jobs, device
+        task=task,
+        key=prediction,
+        model=model,
+        classes=int(classes) if classes else None,
+        by=by,
+        mistakes=errors,
+        seed=seed,
+        check_language=language != "any",
+        jobs=jobs,
+        device=device,
+        maps_labels=labels is not None,
     )
     tally = Tally()
     report = evaluation.evaluate((with_progress(records), fields), settings, tally.count, rival)

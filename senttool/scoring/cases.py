@@ -54,6 +54,8 @@ class Cases:
         self.predicted = any(map(self._is_predicted, good))
         self.task = task or next(filter(None, map(self._tell_task, good)), None)
         self.is_task_guessed = False
+        self.shortcut: Callable[[Record], bool] | None = None
+        """Is offered each record first, and says whether it took it."""
         self._text_fields: set[str] | None = None if fields.text else set()
         self._learn_text_fields(good)
         self._cases = self._read_all(fields.require(chain(head, records)))
@@ -77,6 +79,8 @@ class Cases:
 
     def _read_all(self, records: Iterable[Record]) -> Iterator[Case]:
         for record in records:
+            if self.shortcut and self.shortcut(record):
+                continue
             if record.fields.get(ERROR_KEY) is None:
                 try:
                     case = self._read(record)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from senttool.bundle import Bundle, open_bundle
@@ -13,10 +14,11 @@ from senttool.records import LABELS, PREDICTION_KEY, SKIPPED_KEY, Record, Task
 from senttool.scoring import counts
 from senttool.scoring.cases import Case, Cases
 from senttool.scoring.notes import explain
-from senttool.scoring.provenance import Provenance
+from senttool.scoring.provenance import SAMPLE, Provenance
 from senttool.scoring.rival import Rival
 from senttool.scoring.run import Run
 from senttool.scoring.scorer import headline
+from senttool.scoring.shortcut import Shortcut
 from senttool.version import VERSION
 
 Source = tuple[Iterable[Record], Fields]
@@ -24,7 +26,7 @@ Source = tuple[Iterable[Record], Fields]
 
 @dataclass(frozen=True)
 class Options:
-    """The options of `senttool eval`. `key` is --prediction, and `mistakes` is --errors."""
+    """The options of `senttool eval`. `key` is --prediction, `mistakes` --errors, and `maps_labels` --labels."""
 
     task: Task | None = None
     key: str = PREDICTION_KEY
@@ -36,6 +38,7 @@ class Options:
     check_language: bool = True
     jobs: int | None = 1
     device: str = "cpu"
+    maps_labels: bool = False
 
 
 def evaluate(
@@ -70,7 +73,7 @@ class _Evaluation:
         if self._bundle:
             self._score_model(self._bundle)
         else:
-            self._score(self._cases)
+            self._score_predictions()
         run, options, task = self._run, self._options, self._cases.task or "citation"
         scores = run.scorer.scores(run.finds) if run.scorer.blocks else {}
         self._check(scores, task)
@@ -120,6 +123,23 @@ class _Evaluation:
         options = self._options
         with closing(run_model(self._cases, bundle, options.check_language, options.jobs, options.device)) as answered:
             self._score(answered)
+
+    def _score_predictions(self) -> None:
+        cases, options, fields = self._cases, self._options, self._cases.fields
+        self._score(islice(cases, SAMPLE))  # The shortcut looks up no texts.
+        needs_cases = options.by or options.mistakes or options.classes == 3 or self._rival
+        if cases.task == "absa" and not (needs_cases or fields.aspect or options.maps_labels):
+            shortcut = Shortcut(self._run, self._provenance, options.key)
+
+            def take(record: Record) -> bool:
+                if fields.text or not shortcut.add(record):
+                    return False
+                self._records["scored"] += 1
+                self._on_record(record)
+                return True
+
+            cases.shortcut = take
+        self._score(cases)
 
     def _score(self, cases: Iterable[Case]) -> None:
         run, by, rival, records = self._run, self._options.by, self._rival, self._records

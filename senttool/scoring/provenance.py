@@ -10,7 +10,7 @@ from senttool.records import Task
 from senttool.scoring.cases import Case
 from senttool.seen import Seen, text_hash
 
-_SAMPLE = 2_000
+SAMPLE = 2_000
 _PLAIN_MARSHAL = 2
 """The last version of the format in which equal values always give equal bytes."""
 
@@ -33,12 +33,15 @@ class Provenance:
             hashed.append(text.text)
         for gold in case.gold:
             hashed += gold.term, gold.span, gold.label
-        self._digest.update(marshal.dumps(hashed, _PLAIN_MARSHAL))
+        self.add_to_hash(hashed)
         if self._seen is not None:
             self._records += 1
             self._seen_records += any(text in self._seen for _, text in case.texts if text)
-        elif len(self._sample) < _SAMPLE:
+        elif len(self._sample) < SAMPLE:
             self._sample.append({text_hash(text) for _, text in case.texts if text})
+
+    def add_to_hash(self, values: list[Any]) -> None:
+        self._digest.update(marshal.dumps(values, _PLAIN_MARSHAL))
 
     @property
     def data_hash(self) -> str:

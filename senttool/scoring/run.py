@@ -17,7 +17,7 @@ class Run:
         self.cases = cases
         self.scorer = Scorer(seed, mistakes)
         self._drop_conflict = drop_conflict
-        self._given = self._found = False
+        self.has_given = self.has_found = False
 
     @property
     def aspects(self) -> str | None:
@@ -25,8 +25,8 @@ class Run:
         if self.cases.task != "absa":
             return None
         if not self.cases.predicted:
-            return "both" if self._found else "given"
-        return "found" if not self._given else "mixed" if self._found else "given"
+            return "both" if self.has_found else "given"
+        return "found" if not self.has_given else "mixed" if self.has_found else "given"
 
     @property
     def finds(self) -> bool:
@@ -57,13 +57,13 @@ class Run:
             items, found = list(map(without_conflict, items)), list(map(without_conflict, found))
         if items and "query" not in items[0]:
             comparison.add_found(items, self.cases.is_complete(case.record), with_accuracy=True)
-            self._found = True
+            self.has_found = True
         else:
             comparison.add_given(items)
             if items:
-                self._given = True
+                self.has_given = True
             if case.found is not None:
-                self._found = True
+                self.has_found = True
             # Without items, nothing tells which kind of run this is: the gold is missed in either.
             if case.found is not None or not items:
                 comparison.add_found(found, self.cases.is_complete(case.record), with_accuracy=False)

@@ -26,21 +26,24 @@ class Scorer:
         self.blocks: list[list[int]] = []
         self._random_bits = random.Random(seed).getrandbits
         self._groups: dict[str | None, list[int]] = defaultdict(lambda: [0] * counts.WIDTH)
-        self._reliability = Reliability()
+        self.reliability = Reliability()
         self._wanted_mistakes = mistakes
         self._mistakes: list[tuple[float, int, Case, Gold, Item]] = []
         self._order = count(step=-1)
 
+    def next_row(self) -> list[int]:
+        """The counts of the block that the next record falls into."""
+        if len(self.blocks) == BLOCKS:
+            return self.blocks[self._random_bits(_BLOCK_BITS)]
+        self.blocks.append([0] * counts.WIDTH)
+        return self.blocks[-1]
+
     def add(self, case: Case, comparison: Comparison) -> None:
-        if len(self.blocks) < BLOCKS:
-            self.blocks.append(row := [0] * counts.WIDTH)
-        else:
-            row = self.blocks[self._random_bits(_BLOCK_BITS)]
-        comparison.add_to(row)
+        comparison.add_to(self.next_row())
         for gold, answer in comparison.verdicts:
             polarity, confidence = answer["polarity"], answer.get("confidence")
             if polarity is not None and confidence is not None:
-                self._reliability.add(confidence, polarity == gold.label)
+                self.reliability.add(confidence, polarity == gold.label)
             if self._wanted_mistakes and polarity != gold.label:
                 rank = -1 if polarity is None else confidence or 0
                 keep = heapq.heappush if len(self._mistakes) < self._wanted_mistakes else heapq.heappushpop
@@ -57,7 +60,7 @@ class Scorer:
         total = self.total()
         confusion = counts.confusion(total)
         scores = {**confusion_scores(confusion, _LABELS), "baseline": majority_baseline(confusion, _LABELS)}
-        if (reliability := self._reliability.scores())["n"]:
+        if (reliability := self.reliability.scores())["n"]:
             scores |= {"calibration_error": reliability["ece"], "reliability": reliability["bins"]}
         if opinions := counts.measure(total, "given_opinions"):
             scores["opinions"] = opinions
