@@ -17,6 +17,7 @@ __all__ = ["Fields", "lookup"]
 _LOOKAHEAD = 100
 """If this many records at the start lack a field, the input has none."""
 _ITEM_LABELS = ("polarity", "label", "sentiment")
+_FIELD_COLUMN = PREFIX + "field"
 _MAX_CACHED_KEYS = 5000
 _ABSENT: Any = object()
 _cached_columns = lru_cache(maxsize=64)(find_columns)
@@ -72,9 +73,12 @@ class Fields:
 
     def texts(self, record: Record) -> list[Text]:
         """The record's texts. Null is the empty text."""
-        if not self.text and type(text := record.fields.get("text")) is str and len(text) <= MAX_TEXT_CHARACTERS:
+        text = None if self.text or _FIELD_COLUMN in record.fields else record.fields.get("text")
+        if type(text) is str and len(text) <= MAX_TEXT_CHARACTERS:
             return [Text(None, text)]
-        return [_read_text(name, value) for name, value in self._text_values(record)]
+        values = self._text_values(record)
+        is_plain = len(values) == 1 and _fold(values[0][0]) == "text"
+        return [Text(None if is_plain else name, _read_text(name, value)) for name, value in values]
 
     def queries(self, record: Record, texts: Sequence[Text]) -> list[Query] | None:
         """The aspects that the record names, in its order. None if it does not name any."""
@@ -156,7 +160,7 @@ class Fields:
         columns = _columns(record)
         if columns.is_predicted:
             # A row without a prediction does not say where its text is, so it follows the rows above it.
-            own = record.fields.get(PREFIX + "field")
+            own = record.fields.get(_FIELD_COLUMN)
             self._predicted_field = own if own and isinstance(own, str) else self._predicted_field
             name = own or find_key(record.fields, "text") or self._predicted_field
             if isinstance(name, str) and (value := _get(record, name)) is not _ABSENT:
@@ -231,7 +235,7 @@ def _choices(record: Record, option: str) -> str:
     return f". The fields are: {list_keys(record.fields)}. Name the right one with {option} FIELD"
 
 
-def _read_text(name: str, value: Any) -> Text:
+def _read_text(name: str, value: Any) -> str:
     if value is None or value is _ABSENT:
         value = ""
     if not isinstance(value, str):
@@ -240,7 +244,7 @@ def _read_text(name: str, value: Any) -> Text:
         raise BadRecord(f"the field {name!r} must be a string, and is {kind}{hint}")
     if len(value) > MAX_TEXT_CHARACTERS:
         raise BadRecord(f"the text has {len(value):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}")
-    return Text(None if _fold(name) == "text" else name, value)
+    return value
 
 
 def _is_plural(key: str) -> bool:

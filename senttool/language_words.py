@@ -43,9 +43,8 @@ FOREIGN = {
     "fr": _words("""
         que qui est sont était étaient été être très tres mais pas ne je nous vous ils elle ce cette ces c'est j'ai
         n'est n'a qu'il d'un d'une avec dans sur trop bien tout tous rien jamais toujours aussi peu peut fait ont sa
-        ses mes notre votre leur ou où ça bon bonne
-        excellente délicieuse nul nulle génial
-        mauvais mauvaise produit qualité prix livraison accueil nourriture
+        ses mes notre votre leur ou où ça bon bonne excellente délicieuse nul nulle génial mauvais mauvaise produit
+        qualité prix livraison accueil nourriture
         recommande déçu déçue cher rapide parfait délicieux fonctionne chambre vraiment beaucoup merci lent même une
     """),
     "it": _words("""

@@ -51,6 +51,7 @@ def test_paths_and_several_texts():
     assert texts == [Text("title", "Rice"), Text("review.body", TEXT), Text("absent", "")]
     assert fields.queries(record, texts) == [Query("soup", (5, 9), "review.body")]
     assert locate(Query("rice"), texts) == [(texts[0], (0, 4)), (texts[1], (16, 20))]
+    assert Fields(text=["title", "text"]).texts(Record({"text": "a"})) == [Text("title", ""), Text("text", "a")]
     assert (lookup({"a.b": 1, "a": {"b": 2}}, "a.b"), lookup({"a": [3]}, "a.0")) == (1, 3)
 
 
@@ -160,6 +161,11 @@ def test_predicted_csv_is_read_back():
     ]
     assert fields.texts(records[3]) == [Text("said", "hot tea")]
     assert not fields.is_complete(records[0])
+
+
+def test_a_predicted_row_names_its_own_text():
+    records = read("title,text,prediction_field,prediction_term,prediction_polarity\na,b,title,,\na,b,text,,\n")
+    assert [Fields().texts(record) for record in records] == [[Text("title", "a")], [Text(None, "b")]]
 
 
 @pytest.mark.parametrize(

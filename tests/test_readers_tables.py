@@ -83,6 +83,10 @@ def test_rows_of_the_wrong_width():
     assert short.fields == {"text": "Fine", "stars": ""}
 
 
+def test_a_nul_in_the_header_does_not_stop_the_dialect_detector():
+    assert texts("id\0;text\n1;a") == ["a"]
+
+
 def saved(workbook):
     workbook.save(file := io.BytesIO())
     return file.getvalue()

@@ -20,7 +20,7 @@ _WIDE_START = re.compile(rb"\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]|\0\0
 _DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=[\"']((?!utf|unicode|ucs|us-ascii|iso-8859-1\b|latin)[\w-]+)", re.I)
 _MARK_DAMAGE = "senttool.mark_damage"
 # A lone surrogate becomes bytes that are not UTF-8, so the record that holds it is refused like any damaged one.
-codecs.register_error(_MARK_DAMAGE, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK_DAMAGE, lambda error: ("\udcff", error.end))
 
 
 def check_encoding(name: str) -> None:

@@ -13,6 +13,7 @@ from senttool.records import MAX_RECORD_BYTES, MAX_TEXT_CHARACTERS
 MAX_COLUMNS = 100_000
 ONE_COLUMN = "\udc00"
 """A delimiter that no decoded line holds."""
+_BLANK = (b"\n", b"\r\n", b"\r")
 _NEEDS_QUOTES = re.compile(r'[",;]|^$')
 
 Quotes = Literal["always", "where needed", "never"]
@@ -33,6 +34,10 @@ def parse_rows(lines: Iterator[Line], dialect: Dialect) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
     line = next(lines, None)
     while line:
+        if line[1] in _BLANK:  # One row stands for a whole gap.
+            yield Row(line[0], [])
+            line = next((line for line in lines if line[1] not in _BLANK), None)
+            continue
         taken = [line]
         row = _parse(taken, lines, dialect)
         if row and (len(taken) == 1 or not _are_rows(taken, dialect)):
