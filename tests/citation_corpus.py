@@ -2,6 +2,8 @@
 
 import random
 
+from senttool.tfidf import classifiers
+
 WORDINGS = {
     "positive": ["is elegant and accurate", "works remarkably well", "is a splendid success"],
     "negative": ["fails on long inputs", "is flawed and slow", "gives dismal answers"],
@@ -23,3 +25,10 @@ def citation_rows(positive=16, negative=12, neutral=40):
         }
         for at, label in enumerate(labels)
     ]
+
+
+def use_few_trees(monkeypatch):
+    """Shrink the ensembles to what this corpus needs."""
+    for name in ("random-forest", "extra-trees", "adaboost", "gradient-boosting"):
+        small = classifiers._ESTIMATORS[name]().set_params(n_estimators=20)
+        monkeypatch.setitem(classifiers._ESTIMATORS, name, lambda small=small: small)

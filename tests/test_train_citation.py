@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from citation_corpus import citation_rows
+from citation_corpus import citation_rows, use_few_trees
 from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import RandomUnderSampler
 
@@ -39,7 +39,8 @@ def test_the_contracts_line_trains_a_model_that_predicts(cli, train):
 
 @pytest.mark.parametrize("sampling", ["undersample", "smote"])
 @pytest.mark.parametrize("classifier", get_args(Classifier))
-def test_every_classifier_learns_from_every_sampler(train, classifier, sampling):
+def test_every_classifier_learns_from_every_sampler(train, classifier, sampling, monkeypatch):
+    use_few_trees(monkeypatch)
     (report,) = train(f"--classifier {classifier} --sampling {sampling} --class-weight none --ngrams 1").records
     assert report["macro_f1"] > 0.6
     assert (report["settings"]["classifier"], report["settings"]["sampling"]) == (classifier, sampling)

@@ -1,5 +1,6 @@
 """TF-IDF vectors of word n-grams and of cue kinds. Training and prediction both use this one definition."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senttool.tfidf.tokens import THIS_WORK
+from senttool.tfidf.tokens import OTHER_WORK, THIS_WORK
 
 Tokens = Sequence[str]
 
 _CUE_PREFIX = "<cue>"
 _CUE_REACH = 9
 """A cue is paired with this many of the cues that follow it."""
+_NEAR = 4
+"""Cues within this many tokens also make a close pair: "outperforms [3]" is not "[3] outperforms"."""
+_THIS_KIND, _CITE_KIND = _CUE_PREFIX + "this", _CUE_PREFIX + "cite"
 _BLOCK_LENGTHS = np.array([1.0, 0.5])
 """The length that a vector's n-gram part and its cue part are each scaled to."""
 _ROWS_TO_DROP_SINGLETONS = 1000
@@ -38,8 +42,9 @@ class Analyzer:
     _kinds: dict[str, str] = field(init=False)
 
     def __post_init__(self) -> None:
-        kinds = {**self.cues, THIS_WORK: "this"} if self.cues else {}
-        self._kinds = {word: _CUE_PREFIX + kind for word, kind in kinds.items()}
+        self._kinds = {word: _CUE_PREFIX + kind for word, kind in self.cues.items()}
+        if self.cues:
+            self._kinds |= {THIS_WORK: _THIS_KIND, OTHER_WORK: _CITE_KIND}
 
     def ngram_terms(self, tokens: Tokens) -> list[str]:
         terms: list[str] = []
@@ -48,10 +53,15 @@ class Analyzer:
         return terms
 
     def cue_terms(self, tokens: Tokens) -> list[str]:
-        kinds = list(filter(None, map(self._kinds.get, tokens)))
-        return kinds + [
-            f"{first} {second}" for at, first in enumerate(kinds, 1) for second in kinds[at : at + _CUE_REACH]
-        ]
+        places = [at for at, token in enumerate(tokens) if token in self._kinds]
+        kinds = [self._kinds[tokens[at]] for at in places]
+        terms = [f"{first} {second}" for at, first in enumerate(kinds, 1) for second in kinds[at : at + _CUE_REACH]]
+        # Close pairs treat all markers alike, so that rows without offsets teach them too.
+        alike = [_CITE_KIND if kind == _THIS_KIND else kind for kind in kinds]
+        for first, place in enumerate(places):
+            for second in range(first + 1, bisect_right(places, place + _NEAR)):
+                terms.append(f"{alike[first]}+{alike[second]}")
+        return kinds + terms
 
     def terms(self, tokens: Tokens) -> list[str]:
         return self.ngram_terms(tokens) + self.cue_terms(tokens)
