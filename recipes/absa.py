@@ -5,26 +5,24 @@
 Each stage keeps its result in WORK and is skipped if that is there; an interrupted one goes on from its checkpoint.
 """
 
-import argparse
+import fcntl
 import random
-import subprocess
-import sys
-from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 
 from augment import flipped, joined
 from corpora import Row, read_jsonl, write_jsonl
 from distillation import Teacher, fold_in_empty, unlabelled_sentences, with_opinions
 from review_data import ReviewData
+from stages import Stages
 
 SLICE = 3000
 
 
-class Recipe:
-    def __init__(self, data: Path, work: Path, also_excluded: list[Path]) -> None:
-        self.data, self.work, self.also_excluded = data, work, also_excluded
+class AbsaRecipe(Stages):
+    task = ("absa",)
+    order = ("broad_teacher", "teacher", "labels", "broad_student", "distilled_student")
 
     @cached_property
     def reviews(self) -> ReviewData:
@@ -32,15 +30,15 @@ class Recipe:
 
     def broad_teacher(self) -> None:
         options = "--encoder roberta-base --frozen-layers 4 --epochs 1 --encoder-learning-rate 5e-5 --no-export"
-        self.train("broad-teacher", self.broad_rows, *options.split())
+        self.train("broad-teacher", self.broad_rows, options)
 
     def teacher(self) -> None:
         options = "--frozen-layers 4 --epochs 2 --batch-size 32 --encoder-learning-rate 3e-5 --learning-rate 4e-4"
-        self.train("teacher", self.focused_rows, "--init", str(self.work / "broad-teacher"), *options.split())
+        self.train("teacher", self.focused_rows, options, start="broad-teacher")
 
     def broad_student(self) -> None:
         options = "--init none --epochs 1 --encoder-learning-rate 2e-4 --learning-rate 2e-3 --prune-vocabulary"
-        self.train("broad-student", self.broad_rows, *options.split(), "--language", "en")
+        self.train("broad-student", self.broad_rows, f"{options} --language en")
 
     def labels(self) -> None:
         """The teacher's labels, a file per slice. Run it in several processes to share the work."""
@@ -48,15 +46,14 @@ class Recipe:
         teacher = Teacher(self.work / "teacher")
         for start in range(0, len(rows), SLICE):
             path = self.work / f"taught-{start:06}.jsonl"
-            if not path.exists() and not path.with_suffix(".partial").exists():
-                path.with_suffix(".partial").touch()
-                write_jsonl(path, teacher.label([row["text"] for row in rows[start : start + SLICE]]))
+            with path.with_suffix(".lock").open("w") as lock, suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                if not path.exists():
+                    write_jsonl(path, teacher.label([row["text"] for row in rows[start : start + SLICE]]))
 
     def distilled_student(self) -> None:
         options = "--epochs 2 --batch-size 64 --encoder-learning-rate 2e-4 --learning-rate 1e-3"
-        self.train(
-            "distilled-student", self.distilled_rows, "--init", str(self.work / "broad-student"), *options.split()
-        )
+        self.train("distilled-student", self.distilled_rows, options, start="broad-student")
 
     def unlabelled_rows(self, rng: random.Random) -> list[Row]:
         """SemEval's training sentences, which lack opinions, and then the sample for distillation."""
@@ -81,7 +78,7 @@ class Recipe:
         for own in gold.values():
             opposites = list(flipped([row for row in own if all("opinions" in a for a in row["aspects"])], rng))
             rows += [*own, *opposites, *joined(own + opposites, 1500, rng)]
-        return rows
+        return self.reviews.allowed(rows)
 
     def distilled_rows(self, rng: random.Random) -> list[Row]:
         return [*fold_in_empty(self.taught[1]), *self.gold_rows(rng), *self.reviews.sample("dmaste", 800, rng)]
@@ -98,36 +95,12 @@ class Recipe:
         rows = [row for row in train["restaurants"] + train["laptops"] if row["aspects"] or rng.random() < 0.5]
         rows += [*train["written"], *rng.sample(train["mams"], 1400), *sample("dmaste", 120, rng)]
         rows += [*joined(train["restaurants"], 350, rng), *joined(train["laptops"], 450, rng)]
-        return [*rows, *flipped([*rng.sample(train["written"], 1000), *sample("oats", 1200, rng)], rng)]
+        rows += flipped([*rng.sample(train["written"], 1000), *sample("oats", 1200, rng)], rng)
+        return self.reviews.allowed(rows)
 
-    def file(self, name: str, make_rows: Callable[[random.Random], list[Row]]) -> Path:
-        path = self.work / f"{name}.jsonl"
-        return path if path.exists() else write_jsonl(path, make_rows(random.Random(name)))
-
-    def train(self, name: str, make_rows: Callable[[random.Random], list[Row]], *options: str) -> None:
-        if (self.work / name).exists():
-            return
-        rows = self.file(name, lambda rng: self.reviews.allowed(make_rows(rng)))
-        validation = self.file(f"{name}-validation", lambda _: list(chain(*self.reviews.validation.values())))
-        files = ["--validation", validation, "--output", self.work / name, "--checkpoint", self.work / f"{name}.pt"]
-        subprocess.run([sys.executable, "-m", "senttool", "train", "absa", rows, *files, *options], check=True)
-
-
-STAGES = ("broad_teacher", "teacher", "labels", "broad_student", "distilled_student")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("work", type=Path, help="a folder for teachers and caches")
-    parser.add_argument("--exclude", type=Path, action="append", default=[], help="more test texts, as JSONL")
-    parser.add_argument("--only", nargs="+", choices=STAGES, default=STAGES)
-    arguments = parser.parse_args()
-    arguments.work.mkdir(parents=True, exist_ok=True)
-    recipe = Recipe(arguments.data, arguments.work, arguments.exclude)
-    for stage in arguments.only:
-        getattr(recipe, stage)()
+    def validation_rows(self, rng: random.Random) -> list[Row]:
+        return list(chain(*self.reviews.validation.values()))
 
 
 if __name__ == "__main__":
-    main()
+    AbsaRecipe.main(__doc__)

@@ -12,6 +12,7 @@ from review_data import ReviewData
 from senttool.backend import Judgement, Request
 from senttool.bundle import open_bundle
 from senttool.items import ItemBuilder
+from senttool.loading import choose_device, load_backend
 from senttool.words import sentence_spans
 
 _HARD = re.compile(r"n't\b|\b(?:but|not|no|never|though|although|however|except|only|wish|than|while|too)\b", re.I)
@@ -23,7 +24,6 @@ _COMPUTING = re.compile(
 _CLAUSE_BREAK = re.compile(r",? (?:but|and|although|though|while|however),? |[,;] | - ")
 _JOINTS = (", but ", " but ", ", and ", " and ", ", ", ", although ", ", though ", "; ", ", while ", ", however, ")
 _ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Mm]y|[Oo]ur) ")
-_TEACHER_BATCH = 48
 
 
 def unlabelled_sentences(data: Path, reviews: ReviewData, rng: random.Random) -> list[str]:
@@ -59,10 +59,8 @@ class Teacher:
     """A model run in batches, which on a CPU is twice as fast as `predict`'s sentence at a time."""
 
     def __init__(self, folder: Path) -> None:
-        from senttool.atp.loading import load_in_torch
-
         bundle = open_bundle(folder, "absa")
-        self._backend = load_in_torch(bundle, "auto", _TEACHER_BATCH)
+        self._backend = load_backend(bundle, choose_device(bundle, "auto"), batched=True)
         self._labels, self._items = bundle.labels, ItemBuilder(bundle)
 
     def label(self, texts: Sequence[str]) -> list[Row]:

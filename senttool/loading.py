@@ -20,13 +20,14 @@ def choose_device(bundle: Bundle, device: str) -> str:
     return "cuda"
 
 
-def load_backend(bundle: Bundle, device: str = "cpu") -> Backend:
+def load_backend(bundle: Bundle, device: str = "cpu", *, batched: bool = False) -> Backend:
+    """With `batched`, a torch model on a CPU runs faster, and its last digits depend on the batch."""
     kind = bundle.meta["backend"]
     try:
         if kind == "atp":
             from senttool.atp import loading as atp
 
-            return atp.load(bundle, device)
+            return atp.load(bundle, device, batched=batched)
         if kind == "tfidf":
             from senttool.tfidf import loading as tfidf
 

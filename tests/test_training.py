@@ -112,7 +112,7 @@ class FirstLetterBackend:
 
 @pytest.fixture
 def train(monkeypatch, tmp_path):
-    monkeypatch.setattr(run, "load_backend", lambda bundle: FirstLetterBackend())
+    monkeypatch.setattr(run, "load_backend", lambda bundle, batched: FirstLetterBackend())
 
     def trainer(train, held_out, folder):
         return {"backend": "test", "labels": list(LABELS["absa"]), "settings": {"texts": [one.text for one in train]}}

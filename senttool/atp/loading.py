@@ -12,9 +12,10 @@ from senttool.bundle import Bundle
 from senttool.errors import require_extra
 
 GPU_BATCH_SIZE = 256
+CPU_BATCH_SIZE = 32
 
 
-def load(bundle: Bundle, device: str = "cpu") -> Backend:
+def load(bundle: Bundle, device: str = "cpu", *, batched: bool = False) -> Backend:
     """On a CPU, run the export if there is one. Otherwise run the torch module."""
     if device == "cpu" and bundle.has(files.READER_GRAPH):
         return backend_over(OnnxEngine(bundle), bundle)
@@ -24,7 +25,7 @@ def load(bundle: Bundle, device: str = "cpu") -> Backend:
     on_gpu = choose_device(device).type == "cuda"
     if not on_gpu and bundle.has(files.READER_GRAPH):
         return load(bundle)
-    return load_in_torch(bundle, device, GPU_BATCH_SIZE if on_gpu else 1)
+    return load_in_torch(bundle, device, GPU_BATCH_SIZE if on_gpu else CPU_BATCH_SIZE if batched else 1)
 
 
 def load_in_torch(bundle: Bundle, device: str, batch_size: int) -> Backend:

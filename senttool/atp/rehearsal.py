@@ -6,6 +6,7 @@ import numpy as np
 
 from senttool.atp.aspects import AspectBackend
 from senttool.atp.lessons import Lesson, make_lessons
+from senttool.atp.loading import CPU_BATCH_SIZE
 from senttool.atp.network import Network
 from senttool.atp.reading import SentenceReader
 from senttool.atp.settings import Settings
@@ -15,13 +16,12 @@ from senttool.records import LABELS
 from senttool.training.calibration import probabilities
 from senttool.training.examples import Example, Target
 
-_BATCH_SIZE = 32
 _UNCALIBRATED = {"temperature": 1.0, "bias": 0.0}
 
 
 def rehearsal_lessons(network: Network, settings: Settings, texts: Sequence[str]) -> list[Lesson]:
     """What the network now finds in `texts`, with its own probabilities as the labels."""
-    backend = AspectBackend(SentenceReader(TorchEngine(network, _BATCH_SIZE), settings))
+    backend = AspectBackend(SentenceReader(TorchEngine(network, CPU_BATCH_SIZE), settings))
     answers = backend.judge([Request(text, None) for text in texts])
     examples = [Example(text, list(map(_target, found))) for text, found in zip(texts, answers, strict=True)]
     lessons = make_lessons(examples, "absa", settings)
@@ -33,7 +33,7 @@ def rehearsal_lessons(network: Network, settings: Settings, texts: Sequence[str]
 
 def keep_known_tags(network: Network, lessons: Sequence[Lesson]) -> None:
     """Where a lesson does not say what a word is, ask for the tags that the network gives it now."""
-    engine = TorchEngine(network, _BATCH_SIZE)
+    engine = TorchEngine(network, CPU_BATCH_SIZE)
     partial = [lesson for lesson in lessons if not lesson.tags.any(-1).all()]
     for start in range(0, len(partial), engine.sentences_at_once):
         some = partial[start : start + engine.sentences_at_once]

@@ -57,7 +57,7 @@ def absa(
     export: network.Export = None,
     checkpoint: network.Checkpoint = None,
     device: options.Device = "auto",
-    language: train.ModelLanguage = "any",
+    language: train.ModelLanguage = None,
     input_format: options.From = None,
     encoding: options.Encoding = None,
     text: options.TextFields = None,

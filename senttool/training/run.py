@@ -96,7 +96,7 @@ def _score(
     bundle: Bundle, held_out: Sequence[Example], task: Task, *, calibrate: bool = False
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """A saved model's scores, and the calibration behind them: its own, or if asked a newly fitted one."""
-    backend = load_backend(bundle)
+    backend = load_backend(bundle, batched=True)
     answers = answer_given(backend, bundle.labels, held_out, task)
     calibration = answers.fit_calibration() if calibrate else bundle.meta["calibration"]
     scores = answers.scores(calibration)
