@@ -48,7 +48,7 @@ def sentence_doc(vocab: Vocab, words: Sequence[str], spaces: Sequence[bool] | No
     return Doc(vocab, words=list(words), spaces=None if spaces is None else list(spaces), sent_starts=starts)
 
 
-def parameters(model: Model) -> Iterator[tuple[str, Model, str]]:
+def parameters(model: Model) -> Iterator[tuple[str, Any, str]]:
     """Each weight array's name in the file, its layer, and its name in that layer."""
     layers = (layer for layer in model.walk(order="dfs_pre") if layer.param_names)
     for number, layer in enumerate(layers):
