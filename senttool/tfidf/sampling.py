@@ -26,7 +26,7 @@ def resample(
         return vectors, classes
     counts = np.bincount(classes)
     fewest = int(counts.min())
-    smallest = f"the class {labels[counts.argmin()]} has only {fewest} training example(s)"
+    smallest = f"the class {labels[int(counts.argmin())]} has only {fewest} training example(s)"
     if sampling == "undersample":
         if fewest <= _NEIGHBOURS:
             notify(f"{smallest}, and undersampling keeps only as many of each other class")

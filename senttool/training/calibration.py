@@ -65,6 +65,6 @@ def _fit_bias(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
         hits = (decisions * truth).sum(axis=0)
         macro_f1 = np.mean(2 * hits[present] / (decisions.sum(axis=0) + counts)[present])
         penalty = _BIAS_PRIOR * np.sum(bias[present] ** 2 / counts[present])
-        return min(correct, counts.max()), macro_f1 + _ACCURACY_WEIGHT * hits.sum() / len(labels) - penalty
+        return float(min(correct, counts.max())), macro_f1 + _ACCURACY_WEIGHT * hits.sum() / len(labels) - penalty
 
     return max(map(np.array, product(*(_BIAS_STEPS if free else [0.0] for free in tuned))), key=merit)

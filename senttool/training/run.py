@@ -69,7 +69,7 @@ def train_model(
             notes.append("the saved model was then fitted again on both parts: these are the scores of the first fit")
         write_seen(folder, (example.text for example in train), initial)
         write_meta(folder, {**meta, "scores": scores})
-    details = {key: meta[key] for key in ("comparison", "settings", "seed", "data") if key in meta}
+    details: dict[str, Any] = {key: meta[key] for key in ("comparison", "settings", "seed", "data") if key in meta}
     return {"task": task, "model": str(output), **scores, **details, "notes": notes}
 
 
