@@ -10,7 +10,7 @@ from senttool.render.console import COLOURS, MUTED, Hanging
 from senttool.render.highlight import SIGNS, Piece, View, confidence, heat, opinion_words, subject
 from senttool.render.safe import one_line, printable
 
-# Black on yellow to orange, whatever the theme. The first fifth of the range stays plain.
+# Black on yellow to orange, whatever the theme. Shades follow the root of the weight, to show faint words too.
 _HEAT = ("", *(f"color(16) on color({shade})" for shade in (230, 228, 220, 208)))
 _NARROW = 50
 
@@ -60,6 +60,6 @@ def _heat_map(words: list[tuple[str, float]]) -> Iterator[Text]:
     """The words shaded by weight, then the heaviest in figures, for those who see no colour."""
     heaviest = sorted((word for word in words if word[1] >= 0.005), key=lambda word: -word[1])[:3]
     if heaviest:
-        steps = (len(_HEAT) - 1) / heaviest[0][1]
-        yield Text.assemble(*((printable(word), _HEAT[round(weight * steps)]) for word, weight in words))
+        top, steps = heaviest[0][1], len(_HEAT) - 1
+        yield Text.assemble(*((printable(word), _HEAT[round((weight / top) ** 0.5 * steps)]) for word, weight in words))
         yield Text("attention: " + ", ".join(f"{one_line(word)} {weight:.0%}" for word, weight in heaviest), MUTED)
