@@ -1,8 +1,9 @@
-"""Rebuilds models/absa: a RoBERTa teacher in two stages, then the MiniLM student in two.
+"""Rebuilds models/absa: a RoBERTa teacher in two stages, then the MiniLM student in three.
 
     python recipes/absa.py DATA WORK
 
 Each stage keeps its result in WORK and is skipped if that is there; an interrupted one goes on from its checkpoint.
+The result is WORK/absa.
 """
 
 import fcntl
@@ -22,7 +23,7 @@ SLICE = 3000
 
 class AbsaRecipe(Stages):
     task = ("absa",)
-    order = ("broad_teacher", "teacher", "labels", "broad_student", "distilled_student")
+    order = ("broad_teacher", "teacher", "labels", "broad_student", "distilled_student", "student")
 
     @cached_property
     def reviews(self) -> ReviewData:
@@ -55,6 +56,12 @@ class AbsaRecipe(Stages):
         options = "--epochs 2 --batch-size 64 --encoder-learning-rate 2e-4 --learning-rate 1e-3"
         self.train("distilled-student", self.distilled_rows, options, start="broad-student")
 
+    def student(self) -> None:
+        rehearsal = self.work / "rehearsal.txt"
+        rehearsal.write_text("".join(f"{row['text']}\n" for row in self.reviews.train["written"]), encoding="utf-8")
+        options = "--epochs 1 --batch-size 64 --encoder-learning-rate 4e-5 --learning-rate 2e-4"
+        self.train("absa", self.final_rows, options, "--rehearsal", rehearsal, start="distilled-student")
+
     def unlabelled_rows(self, rng: random.Random) -> list[Row]:
         """SemEval's training sentences, which lack opinions, and then the sample for distillation."""
         texts = [row["text"] for row in self.reviews.train["restaurants"] + self.reviews.train["laptops"]]
@@ -82,6 +89,9 @@ class AbsaRecipe(Stages):
 
     def distilled_rows(self, rng: random.Random) -> list[Row]:
         return [*fold_in_empty(self.taught[1]), *self.gold_rows(rng), *self.reviews.sample("dmaste", 800, rng)]
+
+    def final_rows(self, rng: random.Random) -> list[Row]:
+        return [*fold_in_empty(rng.sample(self.taught[1], 6000)), *self.gold_rows(rng)]
 
     def broad_rows(self, rng: random.Random) -> list[Row]:
         """Every corpus, the two large ones sampled."""

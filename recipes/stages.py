@@ -28,12 +28,12 @@ class Stages:
         path = self.work / f"{name}.jsonl"
         return path if path.exists() else write_jsonl(path, make_rows(random.Random(name)))
 
-    def train(self, name: str, make_rows: MakeRows, options: str, start: str | None = None) -> None:
+    def train(self, name: str, make_rows: MakeRows, options: str, *more: str | Path, start: str | None = None) -> None:
         """Train the model `name`, from the earlier stage `start` if one is named."""
         if (self.work / name).exists():
             return
         files = [self.file(name, make_rows), "--validation", self.file("validation", self.validation_rows)]
-        files += ["--output", self.work / name, "--checkpoint", self.work / f"{name}.pt"]
+        files += ["--output", self.work / name, "--checkpoint", self.work / f"{name}.pt", *more]
         files += ["--init", self.work / start] if start else []
         subprocess.run([sys.executable, "-m", "senttool", "train", *self.task, *files, *options.split()], check=True)
 
