@@ -62,6 +62,13 @@ def test_papers_and_equal_texts_stay_on_one_side(seed):
     assert held_out != split(examples, seed + 1)[1]
 
 
+def test_long_papers_are_held_out_as_often_as_short_ones():
+    examples = [example(f"long {at}", group=f"long{at // 15}") for at in range(1500)]
+    examples += [example(f"short {at}", group=f"short{at}") for at in range(1500)]
+    held_out = [one.text.split()[0] for seed in range(10) for one in split(examples, seed)[1]]
+    assert 0.4 < held_out.count("long") / len(held_out) < 0.6
+
+
 def test_tiny_data_and_a_single_paper_can_be_split():
     rows = [example(f"text {at}", "conflict" if at == 0 else "neutral", "one paper") for at in range(20)]
     assert [len(split(rows[:size], 0)[1]) for size in (2, 5, 20)] == [1, 1, 3]

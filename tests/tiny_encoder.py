@@ -12,8 +12,8 @@ def write_encoder(folder, model_type="bert"):
     import torch
     from transformers import AutoConfig, AutoModel, BertTokenizer
 
-    words = "the is but and , . we came on monday unlike confirms uses ours § [unused1] é ü".split()
-    words += " ".join([*ASPECTS, *OPINIONS["positive"], *OPINIONS["negative"]]).split()
+    others = "the is but and , . we came on monday unlike confirms uses ours § [unused1] é ü"
+    words = " ".join([others, *ASPECTS, *OPINIONS["positive"], *OPINIONS["negative"]]).split()
     letters = [prefix + letter for letter in string.ascii_lowercase for prefix in ("", "##")]
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *letters]
     BertTokenizer(vocab={piece: at for at, piece in enumerate(vocabulary)}).save_pretrained(folder)

@@ -34,7 +34,7 @@ def partition(examples: Sequence[Example], shares: Sequence[float], seed: int) -
     # Clusters that could overfill a part go first, while the rest can still make up for them.
     large = min(shares) * len(examples) / 4
     clusters.sort(key=lambda cluster: -len(cluster) if len(cluster) > large else 0)
-    dealt = _deal([_label_counts(examples, cluster) for cluster in clusters], shares)
+    dealt = _deal([_label_counts(examples, cluster) for cluster in clusters], shares, large)
     parts = [0] * len(examples)
     for cluster, part in zip(clusters, dealt, strict=True):
         for index in cluster:
@@ -67,16 +67,20 @@ def _label_counts(examples: Sequence[Example], cluster: list[int]) -> Counter[st
     return Counter(label for index in cluster for label in [t.label for t in examples[index].targets] or [None])
 
 
-def _deal(clusters: list[Counter[str | None]], shares: Sequence[float]) -> list[int]:
-    """Give each cluster to the part that is least full of its labels, rare labels counting most."""
+def _deal(clusters: list[Counter[str | None]], shares: Sequence[float], large: float) -> list[int]:
+    """Give each cluster to the part that is least full of its labels, rare labels counting most.
+
+    Only a `large` cluster's size counts: otherwise a small part would get the small clusters alone.
+    """
     totals: Counter[str | None] = Counter()
     for counts in clusters:
         totals.update(counts)
     filled: list[Counter[str | None]] = [Counter() for _ in shares]
     dealt = []
     for counts in clusters:
+        added = counts if counts.total() > large else Counter(counts.keys())
         fullness = [
-            sum(count * (held[label] + count / 2) / totals[label] ** 2 for label, count in counts.items()) / share
+            sum(n * (held[label] + added[label] / 2) / totals[label] ** 2 for label, n in counts.items()) / share
             for held, share in zip(filled, shares, strict=True)
         ]
         dealt.append(fullness.index(min(fullness)))
