@@ -112,7 +112,9 @@ class Fields:
             if (label := self._read_label(record, columns, task)) in (None, _ABSENT):
                 return None
             span = self.marker(record, texts[0])
-            return [Gold(span and aspects.cut(texts[0].text, span), span, label, texts[0].field)]
+            scores = record.fields.get("scores")
+            scores = aspects.read_scores(scores) if isinstance(scores, dict) and label in scores else None
+            return [Gold(span and aspects.cut(texts[0].text, span), span, label, texts[0].field, scores=scores)]
         items, is_list = self._aspect_items(record, columns)
         if items is not None and is_list and (not items or any(map(_is_labelled, items))):
             return [self._gold_item(item, texts) for item in items if _is_labelled(item)]

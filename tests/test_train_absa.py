@@ -5,7 +5,12 @@ import pytest
 from tiny_encoder import TRAINING, toy_reviews, write_encoder
 
 from senttool.atp import fitting
+from senttool.atp.lessons import make_lessons
+from senttool.atp.settings import Settings
 from senttool.cli.main import run
+from senttool.fields import Fields
+from senttool.records import Record
+from senttool.training.data import load_examples
 
 QUICK = ("--epochs", 2, "--lstm-size", 8)
 
@@ -92,6 +97,15 @@ def test_adapting_learns_a_new_word_and_keeps_the_rest(cli, model, tmp_path):
     assert [[(item["term"], item["polarity"]) for item in record["prediction"]] for record in predicted] == [
         [(aspect["term"], aspect["polarity"]) for aspect in record["aspects"]] for record in records
     ]
+
+
+@pytest.mark.parametrize("task", ["absa", "citation"])
+@pytest.mark.parametrize(("label", "taught"), [("positive", [0.75, 0.25]), ("negative", [0, 1])])
+def test_scores_are_taught_unless_the_label_corrects_them(task, label, taught):
+    gold = {"label": label, "scores": {"positive": 0.75, "negative": 0.25}}
+    row = {"text": "fine soup", **(gold if task == "citation" else {"aspects": [{"term": "soup", **gold}]})}
+    [lesson] = make_lessons(load_examples([Record(row, "-", 1)], Fields(), task, print), task, Settings())
+    assert [classes[:2] for classes in lesson.classes] == [taught]
 
 
 def test_a_model_that_never_saw_all_aspects_of_a_text_refuses_to_find_them(cli, encoder, tmp_path):

@@ -42,8 +42,10 @@ class Lesson:
         self.tags[bounds[0], row] = np.eye(3)[first]
 
     def judge(self, bounds: Bounds, target: Target, task: Task, opinions: Sequence[Bounds] | None = None) -> None:
-        """Teach the target's class, if it has one, at `bounds`."""
-        scores = target.scores or {str(target.label): 1.0}
+        """Teach the target's class, if it has one, at `bounds`. A label that its scores contradict is a correction."""
+        scores = target.scores or {}
+        if target.label and scores.get(target.label, 0) < max(scores.values(), default=1):
+            scores = {target.label: 1.0}
         classes = [scores.get(label, 0.0) for label in LABELS[task]]
         if total := sum(classes):
             links = np.full(len(self.forms), UNKNOWN if opinions is None else 0, np.int8)
