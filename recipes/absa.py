@@ -6,19 +6,15 @@ Each stage keeps its result in WORK and is skipped if that is there; an interrup
 The result is WORK/absa.
 """
 
-import fcntl
 import random
-from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 
 from augment import flipped, joined
-from corpora import Row, read_jsonl, write_jsonl
-from distillation import Teacher, fold_in_empty, unlabelled_sentences, with_opinions
+from corpora import Row
+from distillation import fold_in_empty, unlabelled_sentences, with_opinions
 from review_data import ReviewData
 from stages import Stages
-
-SLICE = 3000
 
 
 class AbsaRecipe(Stages):
@@ -42,15 +38,7 @@ class AbsaRecipe(Stages):
         self.train("broad-student", self.broad_rows, f"{options} --language en")
 
     def labels(self) -> None:
-        """The teacher's labels, a file per slice. Run it in several processes to share the work."""
-        rows = read_jsonl(self.file("unlabelled", self.unlabelled_rows))
-        teacher = Teacher(self.work / "teacher")
-        for start in range(0, len(rows), SLICE):
-            path = self.work / f"taught-{start:06}.jsonl"
-            with path.with_suffix(".lock").open("w") as lock, suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                if not path.exists():
-                    write_jsonl(path, teacher.label([row["text"] for row in rows[start : start + SLICE]]))
+        self.teach(self.unlabelled_rows)
 
     def distilled_student(self) -> None:
         options = "--epochs 2 --batch-size 64 --encoder-learning-rate 2e-4 --learning-rate 1e-3"
@@ -70,7 +58,7 @@ class AbsaRecipe(Stages):
     @cached_property
     def taught(self) -> tuple[dict[str, list[Row]], list[Row]]:
         """SemEval's gold rows with the teacher's opinions, and the rows that only the teacher labelled."""
-        rows = {row["text"]: row for path in sorted(self.work.glob("taught-*.jsonl")) for row in read_jsonl(path)}
+        rows = {row["text"]: row for row in self.taught_rows()}
         gold = {
             name: [with_opinions(row, rows[row["text"]]) for row in self.reviews.train[name]]
             for name in ("restaurants", "laptops")

@@ -1,4 +1,4 @@
-"""Unlabelled review sentences for the student, and the teacher's labels on them."""
+"""Unlabelled review sentences for the student, and how the teacher's labels on them are used."""
 
 import random
 import re
@@ -6,13 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import corpora
-from corpora import Row, item
+from corpora import Row
 from review_data import ReviewData
 
-from senttool.backend import Judgement, Request
-from senttool.bundle import open_bundle
-from senttool.items import ItemBuilder
-from senttool.loading import choose_device, load_backend
 from senttool.words import sentence_spans
 
 _HARD = re.compile(r"n't\b|\b(?:but|not|no|never|though|although|however|except|only|wish|than|while|too)\b", re.I)
@@ -53,27 +49,6 @@ def unlabelled_sentences(data: Path, reviews: ReviewData, rng: random.Random) ->
     known = {row["text"] for rows in train.values() if rows is not train["oats"] for row in rows}
     rows = reviews.allowed({"text": text} for text in dict.fromkeys(chosen) if text not in known)
     return [row["text"] for row in rng.sample(rows, len(rows))]
-
-
-class Teacher:
-    """A model run in batches, which on a CPU is twice as fast as `predict`'s sentence at a time."""
-
-    def __init__(self, folder: Path) -> None:
-        bundle = open_bundle(folder, "absa")
-        self._backend = load_backend(bundle, choose_device(bundle, "auto"), batched=True)
-        self._labels, self._items = bundle.labels, ItemBuilder(bundle)
-
-    def label(self, texts: Sequence[str]) -> list[Row]:
-        """Records whose `aspects` are what the teacher finds, with its probabilities as `scores`."""
-        answers = self._backend.judge([Request(text, None) for text in texts])
-        return [
-            {"text": text, "aspects": [self._item(text, judgement) for judgement in found]}
-            for text, found in zip(texts, answers, strict=True)
-        ]
-
-    def _item(self, text: str, judgement: Judgement) -> Row:
-        scores = dict(zip(self._labels, self._items.probabilities(judgement.logits), strict=True))
-        return {**item(text, judgement.span, max(scores, key=scores.__getitem__), judgement.opinions), "scores": scores}
 
 
 def with_opinions(gold: Row, taught: Row) -> Row:

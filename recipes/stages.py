@@ -1,15 +1,20 @@
 """Runs `senttool train` in stages that keep their results, so that a recipe can be stopped and started again."""
 
 import argparse
+import fcntl
 import random
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from corpora import Row, write_jsonl
+from corpora import Row, read_jsonl, write_jsonl
+from teacher import Teacher
 
 MakeRows = Callable[[random.Random], list[Row]]
+
+_SLICE = 2000
 
 
 class Stages:
@@ -36,6 +41,20 @@ class Stages:
         files += ["--output", self.work / name, "--checkpoint", self.work / f"{name}.pt", *more]
         files += ["--init", self.work / start] if start else []
         subprocess.run([sys.executable, "-m", "senttool", "train", *self.task, *files, *options.split()], check=True)
+
+    def teach(self, make_rows: MakeRows) -> None:
+        """Have the stage `teacher` label the rows, a file per slice. Several processes may share the work."""
+        rows = read_jsonl(self.file("unlabelled", make_rows))
+        teacher = Teacher(self.work / "teacher")
+        for start in range(0, len(rows), _SLICE):
+            path = self.work / f"taught-{start:06}.jsonl"
+            with path.with_suffix(".lock").open("w") as lock, suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                if not path.exists():
+                    write_jsonl(path, teacher.label(rows[start : start + _SLICE]))
+
+    def taught_rows(self) -> list[Row]:
+        return [row for path in sorted(self.work.glob("taught-*.jsonl")) for row in read_jsonl(path)]
 
     @classmethod
     def main(cls, description: str | None) -> None:
