@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import chain
 
 from citation_data import citation_test_hashes, training_rows
-from citation_variants import variants
+from citation_variants import contrasts, variants
 from corpora import OWN_DATA, Row
 from stages import Stages
 
@@ -59,7 +59,7 @@ class CitationRecipe(Stages):
         for row in gold:
             spans[row["text"]].append(_marker(row))
         excluded = citation_test_hashes(self.data) | {text_hash(row["text"]) for row in self.parts[1]}
-        for name, count in (("athar", 9000), ("clinical", 9000)):
+        for name, count in (("athar", 7500), ("clinical", 7500)):
             own = [row for row in self.parts[0] if ("start" in row) == (name == "clinical")]
             own += written_rows()[::3]
             texts = [row["text"] for row in own if row["label"] != "neutral" or rng.random() < 0.2]
@@ -79,7 +79,7 @@ class CitationRecipe(Stages):
                     scores = {name: (score + (name == label)) / 2 for name, score in scores.items()}
                 span = {"start": item["start"], "end": item["end"]}
                 rows.append({"text": taught["text"], **span, "label": label or item["polarity"], "scores": scores})
-        return rows
+        return [*rows, *contrasts(self.gold_rows(rng), 1200, rng)]
 
     def validation_rows(self, rng: random.Random) -> list[Row]:
         return self.parts[1]

@@ -1,18 +1,22 @@
-"""New unlabelled citation sentences from old ones, for the teacher to label."""
+"""New citation sentences from old ones."""
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+
+from corpora import Row
 
 from senttool.markers import find_markers
 
 _CLAUSE_START = re.compile(r"(?<=[,;]) | (?=(?:but|whereas|while|which|who|although|that|with|than|in) )")
 _WORD = re.compile(r"\b[a-z]{3,}\b")
 _LONGEST = 260
+_JOINTS = (", but ", ", but ", ", whereas ", ", while ", "; ", ", and ", ", although ", "; however, ")
 
 
 def variants(texts: Sequence[str], count: int, rng: random.Random) -> Iterator[str]:
-    """Halves of two sentences joined, lone halves, and sentences with some words swapped for others."""
+    """For a teacher to label: halves of two sentences joined, lone halves, and sentences with some words swapped for others."""
     texts = [text for text in texts if len(text) < _LONGEST]
     cut = [(text, cuts) for text in texts if (cuts := _cuts(text))]
     words = [word for text in texts for word in _WORD.findall(text) if len(word) > 4]
@@ -36,6 +40,23 @@ def variants(texts: Sequence[str], count: int, rng: random.Random) -> Iterator[s
         if 30 < len(text) < _LONGEST and find_markers(text):
             count -= 1
             yield text
+
+
+def contrasts(rows: Sequence[Row], count: int, rng: random.Random) -> Iterator[Row]:
+    """Two short sentences with different labels joined into one, as a row for each one's only marker."""
+    short: dict[str, list[str]] = defaultdict(list)
+    for row in rows:
+        if len(row["text"]) < 125 and len(find_markers(row["text"])) == 1:
+            short[row["label"]].append(row["text"].rstrip(". "))
+    for _ in range(count):
+        labels = rng.sample(sorted(short), 2)
+        first, second = (rng.choice(short[label]) for label in labels)
+        if find_markers(second)[0][0] > 0:
+            second = second[0].lower() + second[1:]
+        text = f"{first}{rng.choice(_JOINTS)}{second}."
+        if len(markers := find_markers(text)) == 2:
+            for (start, end), label in zip(markers, labels, strict=True):
+                yield {"text": text, "start": start, "end": end, "label": label}
 
 
 def _cuts(text: str) -> list[int]:
