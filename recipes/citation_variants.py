@@ -16,7 +16,7 @@ _JOINTS = (", but ", ", but ", ", whereas ", ", while ", "; ", ", and ", ", alth
 
 
 def variants(texts: Sequence[str], count: int, rng: random.Random) -> Iterator[str]:
-    """For a teacher to label: halves of two sentences joined, lone halves, and sentences with some words swapped for others."""
+    """For a teacher to label: halves of two sentences joined, lone halves, and sentences with some words swapped."""
     texts = [text for text in texts if len(text) < _LONGEST]
     cut = [(text, cuts) for text in texts if (cuts := _cuts(text))]
     words = [word for text in texts for word in _WORD.findall(text) if len(word) > 4]
