@@ -243,6 +243,8 @@ def _read_text(name: str, value: Any) -> str:
     if not isinstance(value, str):
         kind = {dict: "an object", list: "a list", bool: "true or false"}.get(type(value), "a number")
         hint = f"; name a part of it with --text {name}.KEY" if isinstance(value, dict) else ""
+        if isinstance(value, list):
+            hint = f"; if those are the records, unwrap them with: jq -c '.{name}[]'"
         raise BadRecord(f"the field {name!r} must be a string, and is {kind}{hint}")
     if len(value) > MAX_TEXT_CHARACTERS:
         raise BadRecord(f"the text has {len(value):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}")

@@ -36,6 +36,7 @@ def test_an_obvious_text_field_is_named_once():
         ({"id": 1, "said": "a"}, "'id', 'said'.*--text"),
         ({"body": "a", "comment": "b"}, "'body', 'comment'.*--text"),
         ({"text": 5}, "must be a string"),
+        ({"reviews": [{"text": "Good."}]}, "unwrap them"),
         ({"text": "a" * 1_000_001}, "1,000,000"),
     ],
 )
