@@ -16,6 +16,8 @@ from distillation import fold_in_empty, unlabelled_sentences, with_opinions
 from review_data import ReviewData
 from stages import Stages
 
+TAUGHT_TEXTS = 76_000
+
 
 class AbsaRecipe(Stages):
     task = ("absa",)
@@ -41,19 +43,20 @@ class AbsaRecipe(Stages):
         self.teach(self.unlabelled_rows)
 
     def distilled_student(self) -> None:
-        options = "--epochs 2 --batch-size 64 --encoder-learning-rate 2e-4 --learning-rate 1e-3"
+        options = "--epochs 1 --batch-size 64 --encoder-learning-rate 2e-4 --learning-rate 1e-3"
         self.train("distilled-student", self.distilled_rows, options, start="broad-student")
 
     def student(self) -> None:
         rehearsal = self.work / "rehearsal.txt"
         rehearsal.write_text("".join(f"{row['text']}\n" for row in self.reviews.train["written"]), encoding="utf-8")
-        options = "--epochs 1 --batch-size 64 --encoder-learning-rate 4e-5 --learning-rate 2e-4"
+        options = "--epochs 1 --batch-size 64 --encoder-learning-rate 1e-4 --learning-rate 5e-4"
         self.train("absa", self.final_rows, options, "--rehearsal", rehearsal, start="distilled-student")
 
     def unlabelled_rows(self, rng: random.Random) -> list[Row]:
         """SemEval's training sentences, which lack opinions, and then the sample for distillation."""
         texts = [row["text"] for row in self.reviews.train["restaurants"] + self.reviews.train["laptops"]]
-        return [{"text": text} for text in texts + unlabelled_sentences(self.data, self.reviews, rng)]
+        texts += unlabelled_sentences(self.data, self.reviews, rng)
+        return [{"text": text} for text in texts[:TAUGHT_TEXTS]]
 
     @cached_property
     def taught(self) -> tuple[dict[str, list[Row]], list[Row]]:
@@ -79,7 +82,7 @@ class AbsaRecipe(Stages):
         return [*fold_in_empty(self.taught[1]), *self.gold_rows(rng), *self.reviews.sample("dmaste", 800, rng)]
 
     def final_rows(self, rng: random.Random) -> list[Row]:
-        return [*fold_in_empty(rng.sample(self.taught[1], 6000)), *self.gold_rows(rng)]
+        return [*fold_in_empty(rng.sample(self.taught[1], 24_000)), *self.gold_rows(rng)]
 
     def broad_rows(self, rng: random.Random) -> list[Row]:
         """Every corpus, the two large ones sampled."""
