@@ -49,7 +49,7 @@ class AbsaRecipe(Stages):
     def student(self) -> None:
         rehearsal = self.work / "rehearsal.txt"
         rehearsal.write_text("".join(f"{row['text']}\n" for row in self.reviews.train["written"]), encoding="utf-8")
-        options = "--epochs 1 --batch-size 64 --encoder-learning-rate 1e-4 --learning-rate 5e-4"
+        options = "--epochs 1 --batch-size 64 --encoder-learning-rate 1.4e-4 --learning-rate 6e-4"
         self.train("absa", self.final_rows, options, "--rehearsal", rehearsal, start="distilled-student")
 
     def unlabelled_rows(self, rng: random.Random) -> list[Row]:
@@ -82,7 +82,14 @@ class AbsaRecipe(Stages):
         return [*fold_in_empty(self.taught[1]), *self.gold_rows(rng), *self.reviews.sample("dmaste", 800, rng)]
 
     def final_rows(self, rng: random.Random) -> list[Row]:
-        return [*fold_in_empty(rng.sample(self.taught[1], 24_000)), *self.gold_rows(rng)]
+        """The same again, with more contrasts."""
+        gold = self.taught[0]
+        sure = [row for row in self.taught[1] if all(a["scores"][a["polarity"]] > 0.9 for a in row["aspects"])]
+        contrasts = [*joined(gold["restaurants"], 2000, rng), *joined(gold["laptops"], 2500, rng)]
+        contrasts += joined(sure, 6000, rng)
+        opposites = flipped(rng.sample(sure, 10_000), rng)
+        more = self.reviews.allowed([*contrasts, *opposites])
+        return [*fold_in_empty(self.taught[1]), *self.gold_rows(rng), *more]
 
     def broad_rows(self, rng: random.Random) -> list[Row]:
         """Every corpus, the two large ones sampled."""
