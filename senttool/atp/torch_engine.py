@@ -64,4 +64,4 @@ def judge_batch(network: Network, states: Tensor, lengths: Tensor, questions: Se
     bounds = torch.tensor([bounds for question in questions for bounds in question.bounds], device=states.device)
     trees = [np.pad(tree, ((0, 0), (0, states.shape[1] - tree.shape[1]))) for *_, tree in questions if tree is not None]
     tree = torch.from_numpy(np.concatenate(trees)).to(states.device) if trees else None
-    return network.judge(states[rows], bounds, tree, lengths[rows])  # type: ignore[no-any-return]
+    return network.judge(states[rows], bounds, tree, lengths[rows])
