@@ -68,10 +68,10 @@ def test_pruning_keeps_the_vectors_of_the_pieces_in_use(tmp_path):
 def test_the_dropout_loop_is_the_same_lstm():
     torch.manual_seed(0)
     lstm, vectors, lengths = BiLstm(5, 4, recurrent_dropout=0.0), torch.randn(3, 6, 5), torch.tensor([6, 1, 4])
-    plain = lstm(vectors, lengths)
+    plain = lstm.eval()(vectors, lengths)
     assert torch.allclose(lstm.step_through(vectors, lengths), plain, atol=1e-6)
     lstm.recurrent_dropout = 0.5
-    dropped = lstm(vectors, lengths)
+    dropped = lstm.train()(vectors, lengths)
     assert torch.allclose(dropped[:, 0, :4], plain[:, 0, :4], atol=1e-6)  # no state has recurred yet
     assert not torch.allclose(dropped[0, 1:], plain[0, 1:], atol=1e-3)
     assert torch.equal(lstm.eval()(vectors, lengths), plain)

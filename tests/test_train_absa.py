@@ -38,8 +38,8 @@ def encoder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory, encoder):
     folder = tmp_path_factory.mktemp("toy")
-    rehearsal = write_jsonl(folder / "rehearsal.jsonl", toy_reviews(60, seed=5))
-    data = write_jsonl(folder / "data.jsonl", toy_reviews(200))
+    rehearsal = write_jsonl(folder / "rehearsal.jsonl", toy_reviews(300, seed=5))
+    data = write_jsonl(folder / "data.jsonl", toy_reviews(600))
     options = ("--encoder", encoder, "--rehearsal", rehearsal, "--output", folder / "model", *TRAINING)
     assert run(["train", "absa", str(data), *map(str, options)]) == 0
     return folder / "model"
